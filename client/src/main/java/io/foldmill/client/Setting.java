@@ -1,0 +1,100 @@
+package io.foldmill.client;
+
+import io.foldmill.Placement;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.hadoop.conf.Configuration;
+
+/**
+ * A {@code foldmill.*} key. Its value is the job's, else the system property's, else the default.
+ */
+public final class Setting<T> {
+  public static final Setting<Integer> THREADS =
+      new Setting<>("threads", "0", "a number of tasks, or 0 for one per core", Setting::count);
+
+  public static final Setting<Optional<Placement>> PLACEMENT =
+      new Setting<>("placement", "auto", "auto, threads, workers or serial", Setting::placement);
+
+  public static final Setting<Boolean> TRACE = flag("trace", false);
+
+  public static final Setting<Boolean> INPUT_BINARY = flag("input.binary", false);
+
+  public static final Setting<Boolean> HISTORY = flag("history", true);
+
+  public static final Setting<Integer> HISTORY_DAYS =
+      new Setting<>("history.days", "30", "a number of days", Setting::count);
+
+  public static final Setting<Integer> HISTORY_MEGABYTES =
+      new Setting<>("history.megabytes", "1024", "a number of megabytes", Setting::count);
+
+  public static final Setting<Boolean> YARN_ACCELERATE = flag("yarn.accelerate", true);
+
+  /** Every setting there is. */
+  public static final List<Setting<?>> ALL =
+      List.of(
+          THREADS,
+          PLACEMENT,
+          TRACE,
+          INPUT_BINARY,
+          HISTORY,
+          HISTORY_DAYS,
+          HISTORY_MEGABYTES,
+          YARN_ACCELERATE);
+
+  private final String key;
+  private final String defaultText;
+  private final String expected;
+  private final Function<String, T> parser;
+
+  private Setting(String name, String defaultText, String expected, Function<String, T> parser) {
+    this.key = "foldmill." + name;
+    this.defaultText = defaultText;
+    this.expected = expected;
+    this.parser = parser;
+  }
+
+  public String key() {
+    return key;
+  }
+
+  public String defaultText() {
+    return defaultText;
+  }
+
+  /** Returns the value, or throws an {@link IllegalArgumentException} that names the key. */
+  public T get(Configuration conf) {
+    String text = conf.getTrimmed(key, System.getProperty(key, defaultText));
+    try {
+      return parser.apply(text.toUpperCase(Locale.ROOT));
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "%s is '%s', but must be %s.".formatted(key, text, expected), e);
+    }
+  }
+
+  private static Setting<Boolean> flag(String name, boolean defaultValue) {
+    return new Setting<>(name, String.valueOf(defaultValue), "true or false", Setting::truth);
+  }
+
+  private static boolean truth(String text) {
+    return switch (text) {
+      case "TRUE" -> true;
+      case "FALSE" -> false;
+      default -> throw new IllegalArgumentException(text);
+    };
+  }
+
+  private static int count(String text) {
+    int count = Integer.parseInt(text);
+    if (count < 0) {
+      throw new IllegalArgumentException(text);
+    }
+    return count;
+  }
+
+  private static Optional<Placement> placement(String text) {
+    return text.equals("AUTO") ? Optional.empty() : Optional.of(Placement.valueOf(text));
+  }
+}

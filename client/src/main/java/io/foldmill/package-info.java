@@ -1,0 +1,5 @@
+/** Foldmill's API: {@code Job} defines, submits, watches and controls a MapReduce job. */
+@NullMarked
+package io.foldmill;
+
+import org.jspecify.annotations.NullMarked;
