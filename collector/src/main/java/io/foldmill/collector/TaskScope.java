@@ -1,0 +1,39 @@
+package io.foldmill.collector;
+
+import io.foldmill.shuffle.MemoryBudget;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.Executor;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.Reporter;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+
+/** What one try of a task lends to the shuffle. */
+public interface TaskScope {
+  JobConf conf();
+
+  TaskAttemptID attempt();
+
+  /** Returns the try's counters, status and signs of life. */
+  Reporter reporter();
+
+  MemoryBudget budget();
+
+  /**
+   * Returns a fresh name in the job's private folder. Any thread may call this, also after the try
+   * has ended.
+   */
+  Path newScratchFile() throws IOException;
+
+  /** Returns how many threads may run the user's comparators for this try. */
+  int parallelism();
+
+  /** Returns how many tries of this job may run at once in this JVM. */
+  int concurrentTasks();
+
+  /** Returns an unbounded executor whose threads have the job's class loader and user. */
+  Executor helpers();
+
+  /** Tells the user of a likely mistake. Repeats are dropped. */
+  void warn(String message);
+}
