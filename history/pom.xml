@@ -17,5 +17,9 @@
       <groupId>io.foldmill</groupId>
       <artifactId>foldmill-client</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
   </dependencies>
 </project>

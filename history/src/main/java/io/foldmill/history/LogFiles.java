@@ -1,0 +1,81 @@
+package io.foldmill.history;
+
+import io.foldmill.history.owner.Mailbox;
+import io.foldmill.history.owner.OwnerLock;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.hadoop.mapreduce.JobID;
+
+/** Where one job's files are: side by side in the folder of all jobs, named after its id. */
+final class LogFiles {
+  private static final String LOG = ".jsonl";
+  private static final Pattern LOG_NAME = Pattern.compile("job_[A-Za-z0-9-]+_\\d{4,9}\\.jsonl");
+
+  private final Path folder;
+  private final JobID id;
+
+  LogFiles(Path folder, JobID id) {
+    this.folder = folder;
+    this.id = id;
+  }
+
+  /** Returns the jobs that have a log in this folder, in no order. */
+  static List<LogFiles> in(Path folder) throws IOException {
+    String[] names = folder.toFile().list();
+    if (names == null) {
+      if (Files.isDirectory(folder)) {
+        throw new IOException("Cannot list the history folder " + folder);
+      }
+      return List.of();
+    }
+    List<LogFiles> jobs = new ArrayList<>();
+    for (String name : names) {
+      if (LOG_NAME.matcher(name).matches()) {
+        String id = name.substring(0, name.length() - LOG.length());
+        jobs.add(new LogFiles(folder, JobID.forName(id)));
+      }
+    }
+    return jobs;
+  }
+
+  JobID id() {
+    return id;
+  }
+
+  /** Says whether there is a log. An id comes from a user, and must not lead out of the folder. */
+  boolean exist() {
+    return LOG_NAME.matcher(id + LOG).matches() && Files.exists(log());
+  }
+
+  Path log() {
+    return file(LOG);
+  }
+
+  String url() {
+    return log().toUri().toString();
+  }
+
+  Path lock() {
+    return file(".lock");
+  }
+
+  Path requests() {
+    return file(".requests");
+  }
+
+  Mailbox mailbox() {
+    return new Mailbox(requests(), lock());
+  }
+
+  boolean ownerLives() throws IOException {
+    return OwnerLock.isHeld(lock());
+  }
+
+  private Path file(String suffix) {
+    return folder.resolve(id.toString().concat(suffix));
+  }
+}

@@ -1,0 +1,191 @@
+package io.foldmill.history;
+
+import io.foldmill.Failure;
+import io.foldmill.JobEvent;
+import io.foldmill.Outcome;
+import io.foldmill.client.JobHandle;
+import io.foldmill.client.Journal;
+import io.foldmill.history.insight.Try;
+import io.foldmill.history.log.LogReader;
+import io.foldmill.history.log.Property;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.Counters;
+import org.apache.hadoop.mapreduce.JobStatus;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.TaskCompletionEvent;
+import org.apache.hadoop.mapreduce.TaskReport;
+import org.apache.hadoop.mapreduce.TaskType;
+import org.jspecify.annotations.Nullable;
+
+/** A job as its log tells it. Each question first reads what the log has gained. Thread-safe. */
+public final class RecordedJob implements JobHandle {
+  private static final int FOLLOW_MILLIS = 100;
+
+  private static final Failure DIED =
+      new Failure("The job's process died before the job ended.", "", "Run the job again.", "");
+
+  private final LogFiles files;
+  private final LogReader reader;
+  private final Journal journal;
+  private final JobHandle view;
+  private @Nullable JobEvent last;
+  private boolean followed;
+
+  private RecordedJob(LogFiles files) {
+    this.files = files;
+    this.reader = new LogReader(files.log(), files.id());
+    this.journal = new Journal(this::settingsOverDefaults, files.url());
+    this.view = journal.handle(files.mailbox());
+  }
+
+  /** Reads the log. It tells of no job until its first lines are written. */
+  static Optional<RecordedJob> open(LogFiles files) throws IOException {
+    RecordedJob job = new RecordedJob(files);
+    return job.events().isEmpty() ? Optional.empty() : Optional.of(job);
+  }
+
+  /** Returns the events so far, in order, with only the latest progress among them. */
+  public List<JobEvent> events() throws IOException {
+    catchUp();
+    return journal.events();
+  }
+
+  /** Returns the settings that were not Hadoop's defaults, without their secrets. */
+  public synchronized List<Property> settings() throws IOException {
+    catchUp();
+    return reader.settings();
+  }
+
+  /** Returns the job's {@link #settings} over the defaults of the Hadoop in this process. */
+  @Override
+  public Configuration configuration() throws IOException {
+    return current().configuration();
+  }
+
+  @Override
+  public JobStatus status() throws IOException {
+    return current().status();
+  }
+
+  @Override
+  public Counters counters() throws IOException {
+    return current().counters();
+  }
+
+  @Override
+  public List<TaskReport> taskReports(TaskType type) throws IOException {
+    return current().taskReports(type);
+  }
+
+  @Override
+  public List<TaskCompletionEvent> completionEvents(int from, int count) throws IOException {
+    return current().completionEvents(from, count);
+  }
+
+  @Override
+  public List<String> diagnostics(TaskAttemptID attempt) throws IOException {
+    return current().diagnostics(attempt);
+  }
+
+  @Override
+  public void subscribe(Consumer<? super JobEvent> listener) {
+    follow();
+    view.subscribe(listener);
+  }
+
+  @Override
+  public CompletableFuture<JobEvent.Ended> ended() {
+    follow();
+    return view.ended();
+  }
+
+  @Override
+  public void kill() throws IOException {
+    view.kill();
+  }
+
+  @Override
+  public boolean killAttempt(TaskAttemptID attempt, boolean fail) throws IOException {
+    return view.killAttempt(attempt, fail);
+  }
+
+  @Override
+  public void setPriority(int priority) throws IOException {
+    view.setPriority(priority);
+  }
+
+  private JobHandle current() throws IOException {
+    catchUp();
+    return view;
+  }
+
+  private synchronized void catchUp() throws IOException {
+    if (!hasEnded()) {
+      boolean alive = files.ownerLives(); // Asked first: an owner ends the log before it lets go.
+      reader.readNew(this::append);
+      if (!alive) {
+        abandon(DIED);
+      }
+    }
+  }
+
+  /** Ends the job and its running tries as failed, unless it has ended. */
+  private synchronized void abandon(Failure why) {
+    if (last == null || hasEnded()) {
+      return;
+    }
+    long time = last.time();
+    for (Try attempt : Try.allIn(journal.events())) {
+      if (attempt.outcome() == null) {
+        append(
+            new JobEvent.AttemptEnded(
+                time, attempt.id(), Outcome.FAILED, "", attempt.counts(), why, ""));
+      }
+    }
+    append(new JobEvent.Ended(time, Outcome.FAILED, journal.counts(), why, Map.of()));
+  }
+
+  private synchronized void append(JobEvent event) {
+    if (!hasEnded()) {
+      last = event;
+      journal.append(event);
+    }
+  }
+
+  private synchronized boolean hasEnded() {
+    return last instanceof JobEvent.Ended;
+  }
+
+  /** Keeps the journal current for those who wait on it, until the job ends. */
+  private synchronized void follow() {
+    if (!followed && !hasEnded()) {
+      followed = true;
+      Recorder.daemon(this::catchUpUntilEnded, "foldmill-follower").start();
+    }
+  }
+
+  private void catchUpUntilEnded() {
+    try {
+      for (catchUp(); !hasEnded(); catchUp()) {
+        Thread.sleep(FOLLOW_MILLIS);
+      }
+    } catch (IOException | InterruptedException e) {
+      abandon(Failure.of("Lost track of the job: " + e));
+    }
+  }
+
+  private Configuration settingsOverDefaults() {
+    Configuration conf = new JobConf();
+    for (Property setting : reader.settings()) {
+      conf.set(setting.key(), setting.value(), setting.source());
+    }
+    return conf;
+  }
+}

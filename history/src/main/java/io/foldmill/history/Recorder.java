@@ -1,0 +1,164 @@
+package io.foldmill.history;
+
+import io.foldmill.JobEvent;
+import io.foldmill.client.JobControls;
+import io.foldmill.client.JobSpec;
+import io.foldmill.history.log.LogWriter;
+import io.foldmill.history.log.Secrets;
+import io.foldmill.history.owner.Mailbox;
+import io.foldmill.history.owner.OwnerLock;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Records one job on a thread of its own. The job's thread only queues events, and waits at the
+ * last one until the log is whole and closed, because the JVM may exit right after.
+ */
+final class Recorder implements Consumer<JobEvent>, Runnable {
+  /** How stale the log may be for a reader, and how long a request may wait. */
+  private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+  /** A disk that hangs for longer than this does not hold up the end of the job. */
+  private static final long PATIENCE_MILLIS = 30_000;
+
+  // Progress is written after a pause of a hundredth of the job's age, within these bounds.
+  private static final long SHORTEST_PAUSE_MILLIS = 250;
+  private static final long LONGEST_PAUSE_MILLIS = 5_000;
+
+  private final History history;
+  private final JobSpec spec;
+  private final JobControls controls;
+  private final Queue<JobEvent> queue = new ConcurrentLinkedQueue<>();
+  private final Thread thread;
+  private volatile boolean stopped;
+
+  // Only the recorder's thread touches these.
+  private long submitted;
+  private long nextProgress;
+  private JobEvent.@Nullable Progressed unwritten;
+  private @Nullable Thread server;
+
+  Recorder(History history, JobSpec spec, JobControls controls) {
+    this.history = history;
+    this.spec = spec;
+    this.controls = controls;
+    this.thread = daemon(this, "foldmill-history");
+  }
+
+  static Thread daemon(Runnable work, String name) {
+    Thread thread = new Thread(null, work, name, 0, false);
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  @Override
+  public void accept(JobEvent event) {
+    if (!stopped) {
+      queue.add(event);
+    }
+    if (event instanceof JobEvent.Submitted) {
+      thread.start();
+    } else if (event instanceof JobEvent.Ended) {
+      LockSupport.unpark(thread);
+      awaitThread();
+    }
+  }
+
+  private void awaitThread() {
+    boolean interrupted = Thread.interrupted();
+    try {
+      thread.join(PATIENCE_MILLIS);
+    } catch (InterruptedException e) {
+      interrupted = true;
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  @Override
+  public void run() {
+    try {
+      record(history.createFolder());
+    } catch (IOException | RuntimeException e) {
+      history.warnOnce(e);
+    } finally {
+      stopped = true;
+      queue.clear();
+    }
+  }
+
+  @SuppressWarnings("try") // The lock only needs to be held.
+  private void record(Path folder) throws IOException {
+    LogFiles files = new LogFiles(folder, spec.id());
+    Retention retention = new Retention(folder, spec.conf());
+    Secrets secrets = new Secrets(spec.conf());
+    Mailbox mailbox = files.mailbox();
+    // The lock comes first and goes last, so an unfinished log without it is a dead process's.
+    try (OwnerLock lock = OwnerLock.take(files.lock());
+        LogWriter log = new LogWriter(files.log(), secrets)) {
+      boolean ended = drainTo(log);
+      retention.sweepIfDue();
+      while (!ended) {
+        serve(mailbox);
+        LockSupport.parkNanos(TICK_NANOS);
+        ended = drainTo(log);
+      }
+    }
+    retention.count(files.log());
+  }
+
+  /** Writes what has been queued, and says whether the job has ended. */
+  private boolean drainTo(LogWriter log) throws IOException {
+    for (JobEvent event = queue.poll(); event != null; event = queue.poll()) {
+      if (event instanceof JobEvent.Progressed progressed) {
+        unwritten = progressed;
+      } else if (event instanceof JobEvent.Ended) {
+        writeProgress(log);
+        log.write(event);
+        log.flush();
+        return true;
+      } else {
+        submitted = event instanceof JobEvent.Submitted ? event.time() : submitted;
+        log.write(event);
+      }
+    }
+    if (System.currentTimeMillis() >= nextProgress) {
+      writeProgress(log);
+    }
+    log.flush();
+    return false;
+  }
+
+  private void writeProgress(LogWriter log) throws IOException {
+    if (unwritten != null) {
+      long pause = Math.max(SHORTEST_PAUSE_MILLIS, (unwritten.time() - submitted) / 100);
+      nextProgress = System.currentTimeMillis() + Math.min(pause, LONGEST_PAUSE_MILLIS);
+      log.write(unwritten);
+      unwritten = null;
+    }
+  }
+
+  /** Serves on another thread: a control may wait for the job's, which may wait for this one. */
+  private void serve(Mailbox mailbox) {
+    if (mailbox.hasMail() && (server == null || !server.isAlive())) {
+      server = daemon(() -> serveNow(mailbox), "foldmill-control");
+      server.start();
+    }
+  }
+
+  private void serveNow(Mailbox mailbox) {
+    try {
+      mailbox.serve(controls);
+    } catch (IOException e) {
+      LoggerFactory.getLogger(History.class).warn("Cannot serve a request for {}", spec.id(), e);
+    }
+  }
+}

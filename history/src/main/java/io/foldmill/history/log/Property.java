@@ -1,0 +1,40 @@
+package io.foldmill.history.log;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.hadoop.conf.Configuration;
+
+/**
+ * One setting of a job.
+ *
+ * @param value as it was written, so a {@code ${variable}} in it is not expanded
+ * @param source the file that it came from, or Hadoop's words for how else it was set
+ */
+public record Property(String key, String value, String source) {
+  /** Returns the settings that do not come from Hadoop's defaults, in the order of their keys. */
+  public static List<Property> changedIn(Configuration conf) {
+    return select(conf, false);
+  }
+
+  /** Returns the settings that come from Hadoop's defaults, in the order of their keys. */
+  public static List<Property> defaultsIn(Configuration conf) {
+    return select(conf, true);
+  }
+
+  private static List<Property> select(Configuration conf, boolean defaults) {
+    Map<String, Property> selected = new TreeMap<>();
+    for (Map.Entry<String, String> entry : conf) {
+      String key = entry.getKey();
+      // The first source is the origin; any other is a job.xml that the value passed through.
+      String[] sources = conf.getPropertySources(key);
+      String source = sources == null || sources.length == 0 ? "" : sources[0];
+      // A deprecated key only mirrors the one that replaced it.
+      if (source.endsWith("-default.xml") == defaults && !Configuration.isDeprecated(key)) {
+        selected.put(key, new Property(key, entry.getValue(), source));
+      }
+    }
+    return new ArrayList<>(selected.values());
+  }
+}
