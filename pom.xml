@@ -307,6 +307,14 @@
       </properties>
     </profile>
 
+    <!-- Adds the benchmark, which downloads Spark, DuckDB and Pig. -->
+    <profile>
+      <id>bench</id>
+      <modules>
+        <module>bench</module>
+      </modules>
+    </profile>
+
     <!-- The formatter, the linter and the null checker: on, unless -Dquick is given. -->
     <profile>
       <id>checks</id>

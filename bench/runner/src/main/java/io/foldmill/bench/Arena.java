@@ -1,0 +1,107 @@
+package io.foldmill.bench;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.commons.io.FileUtils;
+
+/** Runs trials in a cache folder, and holds their outputs against stock Hadoop's. */
+final class Arena {
+  private final Path cache;
+  private final Setup setup;
+
+  Arena(Path cache, Setup setup) {
+    this.cache = cache.toAbsolutePath();
+    this.setup = setup;
+  }
+
+  /** Returns a trial in a new folder, with its input generated. */
+  Trial trial(Workload workload, Engine engine) throws IOException {
+    return trial(workload, engine, engine.adjust(setup));
+  }
+
+  /**
+   * Runs the workload once on each engine, prints each time at once, and throws unless all outputs
+   * are right.
+   */
+  Map<Engine, Measurement> round(Workload workload, List<Engine> engines)
+      throws IOException, InterruptedException {
+    Map<Engine, Measurement> measurements = new EnumMap<>(Engine.class);
+    Map<Trial, Digest> outputs = new LinkedHashMap<>();
+    for (Engine engine : engines) {
+      Trial trial = trial(workload, engine);
+      Measurement run = Measurement.of(trial);
+      System.err.printf(
+          Locale.ROOT,
+          "%-15s %-12s %8.3f s %7.2f s CPU %6d MB%n",
+          workload,
+          engine,
+          run.seconds(),
+          run.cpuSeconds(),
+          run.peakBytes() >> 20);
+      measurements.put(engine, run);
+      outputs.put(trial, Digest.of(trial.output()));
+    }
+    for (Map.Entry<Trial, Digest> output : outputs.entrySet()) {
+      if (output.getKey().engine().isStock()) {
+        remember(output.getKey(), output.getValue());
+      }
+    }
+    for (Map.Entry<Trial, Digest> output : outputs.entrySet()) {
+      check(output.getKey(), output.getValue());
+      FileUtils.deleteDirectory(output.getKey().folder().toFile());
+    }
+    return measurements;
+  }
+
+  /** Runs a trial whose time does not count, and returns its output. */
+  Digest rehearse(Trial trial) throws IOException, InterruptedException {
+    Measurement.of(trial);
+    Digest output = Digest.of(trial.output());
+    FileUtils.deleteDirectory(trial.folder().toFile());
+    return output;
+  }
+
+  private Trial trial(Workload workload, Engine engine, Setup given) throws IOException {
+    Path input = workload.input.in(cache.resolve("inputs"), given.scale());
+    Path folder =
+        Files.createTempDirectory(
+            Files.createDirectories(cache.resolve("runs")), workload + "-" + engine + "-");
+    return new Trial(workload, engine, given, input, folder);
+  }
+
+  private void check(Trial trial, Digest output) throws IOException, InterruptedException {
+    if (!Files.exists(expectation(trial))) {
+      System.err.printf("Running %s on Hadoop once, to learn its output.%n", trial.workload());
+      Trial oracle =
+          trial(
+              trial.workload(),
+              Engine.TUNED,
+              new Setup(trial.setup().scale(), "4g", Math.min(setup.cores(), 4)));
+      remember(trial, rehearse(oracle));
+    }
+    Digest expected = Digest.parse(Files.readString(expectation(trial)));
+    if (output.lines() == 0
+        || !output.agreesWith(expected, trial.engine().keepsOrder(trial.workload()))) {
+      throw new IOException(
+          "The output in %s is %s, but Hadoop's is %s."
+              .formatted(trial.output(), output, expected));
+    }
+  }
+
+  private void remember(Trial trial, Digest output) throws IOException {
+    Files.createDirectories(cache.resolve("expected"));
+    Path draft = Files.writeString(trial.folder().resolve("digest"), output.toText());
+    Files.move(draft, expectation(trial), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  private Path expectation(Trial trial) {
+    return cache.resolve("expected/" + trial.workload() + "-" + trial.input().getFileName());
+  }
+}
