@@ -12,6 +12,11 @@
   <artifactId>foldmill-cli</artifactId>
   <description>The foldmill command and its examples.</description>
 
+  <properties>
+    <!-- The jars that bin/foldmill runs, laid out as in the archive. -->
+    <lib.folder>${project.build.directory}/lib</lib.folder>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.foldmill</groupId>
@@ -20,6 +25,11 @@
     <dependency>
       <groupId>io.foldmill</groupId>
       <artifactId>foldmill-web</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-streaming</artifactId>
+      <version>3.4.2</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -40,4 +50,75 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <finalName>foldmill-cli</finalName>
+    <plugins>
+      <!-- Fresh files every time: no jar lingers, and none changes under a running command. -->
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <version>3.4.1</version>
+        <executions>
+          <execution>
+            <id>old-jars</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${lib.folder}</directory>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>foldmill-jars</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <includeGroupIds>io.foldmill</includeGroupIds>
+              <outputDirectory>${lib.folder}/foldmill</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>third-party-jars</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <excludeGroupIds>io.foldmill</excludeGroupIds>
+              <outputDirectory>${lib.folder}/third-party</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <outputDirectory>${lib.folder}/foldmill</outputDirectory>
+          <archive>
+            <manifest>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

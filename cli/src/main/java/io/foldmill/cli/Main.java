@@ -1,0 +1,40 @@
+package io.foldmill.cli;
+
+import io.foldmill.cli.console.ErrorReport;
+import io.foldmill.cli.program.Program;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+
+/** The entry point of {@code bin/foldmill}. */
+public final class Main {
+  private Main() {}
+
+  /**
+   * Runs a command. As under {@code hadoop jar}, the process lives on while a program's threads do,
+   * and exits with 1 if the program threw.
+   */
+  public static void main(String[] args) throws Throwable {
+    Thread.currentThread().setUncaughtExceptionHandler(new ErrorReport());
+    Deque<String> words = new ArrayDeque<>(Arrays.asList(args));
+    GlobalOptions.takeFrom(words);
+
+    // Programs bypass picocli, whose model takes longer to build than a small job takes to run.
+    Program program = Program.named(words.peek());
+    if (program == null) {
+      System.exit(FoldmillCommand.commandLine().execute(words.toArray(new String[0])));
+      return;
+    }
+    words.pop();
+    GlobalOptions.takeFrom(words);
+    if ("--help".equals(words.peek())) {
+      FoldmillCommand.commandLine().execute(program.command(), "--help");
+      return;
+    }
+    int status = program.run(List.copyOf(words));
+    if (status != 0) {
+      System.exit(status);
+    }
+  }
+}

@@ -1,0 +1,63 @@
+package io.foldmill.cli.console;
+
+import io.foldmill.client.Setting;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+
+/** Tells of an exception that ended a command, in one short block. */
+public final class ErrorReport implements Thread.UncaughtExceptionHandler {
+  private static final int MOST_LINES = 15;
+
+  /** Code that the user did not write, and so cannot mend. */
+  private static final List<String> FRAMEWORK_PACKAGES =
+      List.of("java.", "jdk.", "sun.", "picocli.", "io.foldmill.", "org.apache.hadoop.");
+
+  @Override
+  public void uncaughtException(Thread thread, Throwable error) {
+    print(error);
+  }
+
+  /** Prints the cause and the user's line, or the whole trace if that was asked for. */
+  public static void print(Throwable error) {
+    if (isTraced() && !(error instanceof UsageException)) {
+      Console.println("Error: " + ExceptionUtils.getStackTrace(error).stripTrailing());
+    } else if (!ConsoleProgress.hasReported(error)) {
+      Console.println("Error: " + String.join(System.lineSeparator() + "  ", lines(error)));
+    }
+  }
+
+  static boolean isTraced() {
+    return Boolean.getBoolean(Setting.TRACE.key());
+  }
+
+  private static List<String> lines(Throwable error) {
+    String headline = headline(error);
+    List<String> lines =
+        new ArrayList<>(headline.lines().limit(MOST_LINES).map(String::strip).toList());
+    if (error instanceof UsageException) {
+      return lines;
+    }
+    Throwable root = ExceptionUtils.getRootCause(error);
+    if (!headline.contains(root.getMessage() == null ? headline(root) : root.getMessage())) {
+      ("caused by " + root).lines().limit(MOST_LINES).forEach(lines::add);
+    }
+    Stream.of(root, error)
+        .flatMap(thrown -> Stream.of(thrown.getStackTrace()))
+        .filter(frame -> FRAMEWORK_PACKAGES.stream().noneMatch(frame.getClassName()::startsWith))
+        .findFirst()
+        .ifPresent(frame -> lines.add("at " + frame));
+    lines.add("Run again with 'foldmill --trace' for the stack trace.");
+    return lines;
+  }
+
+  /** An I/O error's message is a sentence; that of most others means little without the type. */
+  private static String headline(Throwable error) {
+    String message = error.getMessage();
+    boolean speaks =
+        error instanceof UsageException || error instanceof IOException;
+    return speaks && message != null && message.contains(" ") ? message : error.toString();
+  }
+}

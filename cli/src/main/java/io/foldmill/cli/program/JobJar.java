@@ -1,0 +1,114 @@
+package io.foldmill.cli.program;
+
+import io.foldmill.cli.console.UsageException;
+import java.io.File;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.List;
+import java.util.jar.Attributes;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
+import java.util.zip.ZipException;
+import org.apache.hadoop.util.RunJar;
+import org.jspecify.annotations.Nullable;
+
+/** {@code foldmill jar}: calls a jar's main method. */
+final class JobJar {
+  private static final String USAGE = "Usage: foldmill jar " + Program.JAR.synopsis();
+  private static final String STREAMING_MAIN = "org.apache.hadoop.streaming.HadoopStreaming";
+
+  private JobJar() {}
+
+  static int run(List<String> args) throws Throwable {
+    if (args.isEmpty()) {
+      throw new UsageException("Name the jar to run.\n" + USAGE);
+    }
+    File file = new File(args.get(0));
+    List<String> rest = args.subList(1, args.size());
+    // Scripts name this jar where their Hadoop was installed, and it need not be there any more.
+    if (!file.exists() && file.getName().startsWith("hadoop-streaming")) {
+      return Streaming.run(rest);
+    }
+    JarFile jar = open(file);
+    String mainClass = mainClassOf(jar.getManifest());
+    if (STREAMING_MAIN.equals(mainClass)) {
+      return Streaming.run(rest);
+    }
+    if (Boolean.parseBoolean(System.getenv(RunJar.HADOOP_USE_CLIENT_CLASSLOADER))) {
+      RunJar.main(args.toArray(new String[0]));
+      return 0;
+    }
+    if (mainClass == null) {
+      if (rest.isEmpty()) {
+        throw new UsageException(file + " has no Main-Class, so name the class to run.\n" + USAGE);
+      }
+      mainClass = rest.get(0);
+      rest = rest.subList(1, rest.size());
+    }
+
+    ClassLoader loader = new JobJarLoader(jar);
+    Thread.currentThread().setContextClassLoader(loader);
+    Method main = mainMethod(mainClass.replace('/', '.'), loader, jar);
+    try {
+      main.invoke(null, (Object) rest.toArray(new String[0]));
+    } catch (InvocationTargetException e) {
+      throw e.getTargetException();
+    }
+    return 0;
+  }
+
+  private static JarFile open(File file) throws IOException {
+    if (!file.isFile()) {
+      if (file.getPath().startsWith("-")) {
+        throw UsageException.unknown(
+            "option", file.getPath(), List.of("--threads", "--trace", "--help"), USAGE);
+      }
+      throw new UsageException("The jar " + file + " does not exist, or is not a file.");
+    }
+    try {
+      return new JarFile(file, false);
+    } catch (ZipException e) {
+      throw new UsageException(file + " is not a jar: " + e.getMessage() + ".");
+    }
+  }
+
+  private static @Nullable String mainClassOf(@Nullable Manifest manifest) {
+    return manifest == null
+        ? null
+        : manifest.getMainAttributes().getValue(Attributes.Name.MAIN_CLASS);
+  }
+
+  private static Method mainMethod(String className, ClassLoader loader, JarFile jar) {
+    try {
+      Method main = Class.forName(className, false, loader).getMethod("main", String[].class);
+      if (!Modifier.isStatic(main.getModifiers())) {
+        throw new NoSuchMethodException();
+      }
+      main.trySetAccessible(); // The class itself need not be public, as with the java command.
+      return main;
+    } catch (ClassNotFoundException e) {
+      throw noSuchClass(className, jar);
+    } catch (NoSuchMethodException e) {
+      throw new UsageException(className + " has no method 'public static void main(String[])'.");
+    }
+  }
+
+  private static UsageException noSuchClass(String className, JarFile jar) {
+    List<String> classes =
+        jar.stream()
+            .map(JarEntry::getName)
+            .filter(name -> name.endsWith(".class"))
+            .map(name -> name.substring(0, name.lastIndexOf('.')).replace('/', '.'))
+            .toList();
+    String help =
+        classes.stream()
+            .filter(name -> name.endsWith("." + className))
+            .findFirst()
+            .map(name -> "Give its full name: " + name)
+            .orElse("It is neither in " + jar.getName() + " nor on HADOOP_CLASSPATH.");
+    return UsageException.unknown("class", className, classes, help);
+  }
+}
