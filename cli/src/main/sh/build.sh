@@ -34,8 +34,8 @@ build() {
   echo 'Building Foldmill...' >&2
   started=$home/cli/target/build.started
   touch "$started"
-  (cd "$home" && mvn --batch-mode --quiet -Dstyle.color=never -Dquick -Dmaven.test.skip \
-    --projects cli --also-make package) </dev/null >&2 || return
+  (cd "$home" && MAVEN_OPTS="${MAVEN_OPTS:-} -Djansi.noreset=true" mvn --batch-mode --quiet \
+    -Dquick -Dmaven.test.skip --projects cli --also-make package) </dev/null >&2 || return
   touch -r "$started" "$last_jar" # A source that was saved meanwhile is still newer.
 }
 

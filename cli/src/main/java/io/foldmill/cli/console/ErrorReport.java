@@ -13,7 +13,7 @@ public final class ErrorReport implements Thread.UncaughtExceptionHandler {
 
   /** Code that the user did not write, and so cannot mend. */
   private static final List<String> FRAMEWORK_PACKAGES =
-      List.of("java.", "jdk.", "sun.", "picocli.", "io.foldmill.", "org.apache.hadoop.");
+      List.of("java.", "javax.", "jdk.", "sun.", "picocli.", "io.foldmill.", "org.apache.hadoop.");
 
   @Override
   public void uncaughtException(Thread thread, Throwable error) {
@@ -56,8 +56,7 @@ public final class ErrorReport implements Thread.UncaughtExceptionHandler {
   /** An I/O error's message is a sentence; that of most others means little without the type. */
   private static String headline(Throwable error) {
     String message = error.getMessage();
-    boolean speaks =
-        error instanceof UsageException || error instanceof IOException;
+    boolean speaks = error instanceof UsageException || error instanceof IOException;
     return speaks && message != null && message.contains(" ") ? message : error.toString();
   }
 }

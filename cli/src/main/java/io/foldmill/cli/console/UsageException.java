@@ -3,12 +3,14 @@ package io.foldmill.cli.console;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
-import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.apache.commons.text.similarity.LongestCommonSubsequenceDistance;
 
 /** A mistake on the command line. Its message says all there is to say. */
 public final class UsageException extends RuntimeException {
   private static final long serialVersionUID = 1;
-  private static final int MOST_TYPOS = 2;
+
+  /** A wrong letter, or a swap of two, is one letter taken out and one put in. */
+  private static final int ONE_TYPO = 2;
 
   public UsageException(String message) {
     super(message);
@@ -19,15 +21,16 @@ public final class UsageException extends RuntimeException {
       String kind, String word, Collection<String> known, String help) {
     String suggestion =
         known.stream()
-            .filter(name -> distance(word, name) <= Math.min(MOST_TYPOS, name.length() / 2))
+            .filter(name -> distance(word, name) <= (name.length() < 6 ? ONE_TYPO : 2 * ONE_TYPO))
             .min(Comparator.comparingInt(name -> distance(word, name)))
             .map(name -> " Did you mean '" + name + "'?")
             .orElse("");
-    return new UsageException("There is no " + kind + " '" + word + "'." + suggestion + "\n" + help);
+    return new UsageException(
+        "There is no " + kind + " '" + word + "'." + suggestion + "\n" + help);
   }
 
   private static int distance(String typed, String name) {
-    return LevenshteinDistance.getDefaultInstance()
+    return new LongestCommonSubsequenceDistance()
         .apply(typed.toLowerCase(Locale.ROOT), name.toLowerCase(Locale.ROOT));
   }
 }

@@ -3,23 +3,23 @@ package io.foldmill.cli.example;
 import static io.foldmill.cli.example.RowInputFormat.KEY_BYTES;
 import static io.foldmill.cli.example.RowInputFormat.ROW_BYTES;
 
-import io.foldmill.Job;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import org.apache.hadoop.conf.Configurable;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.Partitioner;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
-import org.apache.hadoop.conf.Configurable;
 
 /**
  * Sorts rows by their key. The shuffle does the work; with several reducers, each gets a range of
@@ -47,7 +47,9 @@ final class TeraSort {
     return job.waitForCompletion(true);
   }
 
-  /** Returns the first key of each reducer but the first, in hexadecimal, which sorts as it does. */
+  /**
+   * Returns the first key of each reducer but the first, in hexadecimal, which sorts as it does.
+   */
   private static List<String> boundaries(Job job) throws IOException {
     int reducers = job.getNumReduceTasks();
     List<String> sample = sample(job, (long) reducers * SAMPLES_PER_REDUCER);
