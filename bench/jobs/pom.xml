@@ -74,6 +74,42 @@
                   <version>0.18.0</version>
                   <outputDirectory>${project.build.directory}/lib/pig</outputDirectory>
                 </artifactItem>
+                <artifactItem>
+                  <groupId>org.antlr</groupId>
+                  <artifactId>antlr-runtime</artifactId>
+                  <version>3.4</version>
+                  <outputDirectory>${project.build.directory}/lib/pig</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>joda-time</groupId>
+                  <artifactId>joda-time</artifactId>
+                  <version>2.14.0</version>
+                  <outputDirectory>${project.build.directory}/lib/pig</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>jline</groupId>
+                  <artifactId>jline</artifactId>
+                  <version>2.11</version>
+                  <outputDirectory>${project.build.directory}/lib/pig</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>dk.brics.automaton</groupId>
+                  <artifactId>automaton</artifactId>
+                  <version>1.11-8</version>
+                  <outputDirectory>${project.build.directory}/lib/pig</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>commons-lang</groupId>
+                  <artifactId>commons-lang</artifactId>
+                  <version>2.6</version>
+                  <outputDirectory>${project.build.directory}/lib/pig</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>commons-collections</groupId>
+                  <artifactId>commons-collections</artifactId>
+                  <version>3.2.2</version>
+                  <outputDirectory>${project.build.directory}/lib/pig</outputDirectory>
+                </artifactItem>
               </artifactItems>
             </configuration>
           </execution>

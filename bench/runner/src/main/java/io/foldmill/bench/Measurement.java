@@ -38,7 +38,9 @@ record Measurement(double seconds, double cpuSeconds, long peakBytes) {
       peakBytes =
           Math.max(
               peakBytes,
-              Stream.concat(Stream.of(process.toHandle()), process.descendants())
+              Stream.concat(
+                      Stream.of(process.toHandle()),
+                      process.descendants().filter(Measurement::hasOwnMemory))
                   .mapToLong(Measurement::peakBytesOf)
                   .sum());
     }
@@ -48,7 +50,7 @@ record Measurement(double seconds, double cpuSeconds, long peakBytes) {
               .formatted(trial.workload(), trial.engine(), process.exitValue(), stderr));
     }
     double seconds =
-        trial.workload().timesItself()
+        trial.timesItself()
             ? Double.parseDouble(Files.readString(stdout))
             : (end.join() - start) / 1e9;
     return new Measurement(seconds, childrenCpuSeconds() - cpuBefore, peakBytes);
@@ -65,6 +67,14 @@ record Measurement(double seconds, double cpuSeconds, long peakBytes) {
   private static double median(List<Measurement> runs, ToDoubleFunction<Measurement> figure) {
     double[] sorted = runs.stream().mapToDouble(figure).sorted().toArray();
     return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+  }
+
+  /** Between fork and exec, a child reports its parent's memory as its own. */
+  private static boolean hasOwnMemory(ProcessHandle child) {
+    return !child
+        .info()
+        .commandLine()
+        .equals(child.parent().flatMap(parent -> parent.info().commandLine()));
   }
 
   private static long peakBytesOf(ProcessHandle process) {

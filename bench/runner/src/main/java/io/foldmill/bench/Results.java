@@ -70,12 +70,16 @@ final class Results {
           "**geometric mean**",
           engine -> meanRatio(engine).map(mean -> "**" + times(mean) + "**"));
     }
+    // The floor's peak belongs to its untimed grouping, so it is left out.
     appendHeader(text.append('\n'), "peak memory");
     for (Workload workload : comparison.workloads()) {
       appendRow(
           text,
           workload.title,
-          engine -> median(workload, engine).map(run -> (run.peakBytes() >> 20) + " MB"));
+          engine ->
+              median(workload, engine)
+                  .filter(run -> engine != Engine.FLOOR)
+                  .map(run -> (run.peakBytes() >> 20) + " MB"));
     }
     return text.toString();
   }

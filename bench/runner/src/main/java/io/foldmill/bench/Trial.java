@@ -25,6 +25,11 @@ record Trial(Workload workload, Engine engine, Setup setup, Path input, Path fol
     return folder.resolve("out");
   }
 
+  /** Whether the program prints the seconds that count, which are then not the whole process's. */
+  boolean timesItself() {
+    return workload == Workload.WARM_TINY || engine == Engine.FLOOR;
+  }
+
   /** Returns the command, having written the files that it needs. */
   Command prepare() throws IOException, InterruptedException {
     return switch (engine) {

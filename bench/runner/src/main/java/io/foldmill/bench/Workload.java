@@ -104,11 +104,6 @@ enum Workload {
     return input.equals(Inputs.TINY) || input.equals(Inputs.SMALL_FILES);
   }
 
-  /** Whether the program prints the seconds that count, which are then not the whole process's. */
-  boolean timesItself() {
-    return this == WARM_TINY;
-  }
-
   @Override
   public String toString() {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
