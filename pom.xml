@@ -170,6 +170,11 @@
         <version>1.7.36</version>
       </dependency>
       <dependency>
+        <groupId>ch.qos.reload4j</groupId>
+        <artifactId>reload4j</artifactId>
+        <version>1.2.22</version>
+      </dependency>
+      <dependency>
         <groupId>at.yawk.lz4</groupId>
         <artifactId>lz4-java</artifactId>
         <version>1.10.4</version>
@@ -313,6 +318,31 @@
       <modules>
         <module>bench</module>
       </modules>
+    </profile>
+
+    <!-- A jar of sources beside each module's own, unless -Dquick is given. -->
+    <profile>
+      <id>sources</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
 
     <!-- The formatter, the linter and the null checker: on, unless -Dquick is given. -->

@@ -15,6 +15,8 @@
   <properties>
     <!-- The jars that bin/foldmill runs, laid out as in the archive. -->
     <lib.folder>${project.build.directory}/lib</lib.folder>
+    <!-- Left out of it: what only Hadoop's servers load, an optional cipher provider, and jars without code. -->
+    <unused.jars>bcprov-jdk18on,hadoop-client,j2objc-annotations,listenablefuture,metrics-core,nimbus-jose-jwt</unused.jars>
   </properties>
 
   <dependencies>
@@ -100,7 +102,30 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <excludeGroupIds>io.foldmill</excludeGroupIds>
+              <excludeArtifactIds>${unused.jars}</excludeArtifactIds>
               <outputDirectory>${lib.folder}/third-party</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>hadoop-examples</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.hadoop</groupId>
+                  <artifactId>hadoop-mapreduce-examples</artifactId>
+                  <version>2.2.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.hadoop</groupId>
+                  <artifactId>hadoop-mapreduce-examples</artifactId>
+                  <version>3.4.2</version>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/hadoop-examples</outputDirectory>
             </configuration>
           </execution>
         </executions>
@@ -121,4 +146,61 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The archive that users install. -->
+    <profile>
+      <id>archive</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>licenses</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>unpack-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeScope>runtime</includeScope>
+                  <excludeGroupIds>io.foldmill</excludeGroupIds>
+                  <excludeArtifactIds>${unused.jars}</excludeArtifactIds>
+                  <includes>META-INF/*LICENSE*,META-INF/*NOTICE*,META-INF/licenses*/**</includes>
+                  <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+                  <stripType>true</stripType>
+                  <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/main/archive/assembly.xml</descriptor>
+                  </descriptors>
+                  <finalName>foldmill-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

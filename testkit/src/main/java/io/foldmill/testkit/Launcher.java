@@ -14,6 +14,9 @@ public final class Launcher {
   /** The root of the checkout. Maven runs a module's tests in that module's folder. */
   public static final Path CHECKOUT = Path.of("..").toAbsolutePath().normalize();
 
+  public static final Path COMMAND = CHECKOUT.resolve("bin/foldmill");
+  public static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
+
   private static final long PATIENCE_MINUTES = 4;
 
   private final List<String> program;
@@ -29,9 +32,7 @@ public final class Launcher {
   /** Returns a launcher of the checkout's command, in this working folder and on this JDK. */
   public static Launcher in(Path folder) {
     return new Launcher(
-        List.of(CHECKOUT.resolve("bin/foldmill").toString()),
-        folder,
-        Map.of("JAVA_HOME", System.getProperty("java.home")));
+        List.of(COMMAND.toString()), folder, Map.of("JAVA_HOME", System.getProperty("java.home")));
   }
 
   /** Returns a launcher of another program, with these first arguments. */

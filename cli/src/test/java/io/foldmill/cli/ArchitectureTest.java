@@ -1,0 +1,98 @@
+package io.foldmill.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+
+import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Holds the modules to what each may use. It lives here because only this module sees them all. */
+class ArchitectureTest {
+  private static JavaClasses shipped;
+
+  @BeforeAll
+  static void readClasses() {
+    ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
+    shipped =
+        new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .withImportOption(location -> !location.contains("/io/foldmill/testkit/"))
+            .importPackages("io.foldmill");
+  }
+
+  @Test
+  void dependenciesPointOneWay() {
+    layeredArchitecture()
+        .consideringOnlyDependenciesInLayers()
+        .layer("shuffle")
+        .definedBy("io.foldmill.shuffle..")
+        .layer("collector")
+        .definedBy("io.foldmill.collector..")
+        .layer("client")
+        .definedBy("io.foldmill", "io.foldmill.client..")
+        .layer("history")
+        .definedBy("io.foldmill.history..")
+        .layer("engine")
+        .definedBy("io.foldmill.engine..")
+        .layer("hadoop")
+        .definedBy("io.foldmill.hadoop..")
+        .layer("web")
+        .definedBy("io.foldmill.web..")
+        .layer("cli")
+        .definedBy("io.foldmill.cli..")
+        .whereLayer("shuffle")
+        .mayNotAccessAnyLayer()
+        .whereLayer("collector")
+        .mayOnlyAccessLayers("shuffle")
+        .whereLayer("client")
+        .mayNotAccessAnyLayer()
+        .whereLayer("history")
+        .mayOnlyAccessLayers("client")
+        .whereLayer("engine")
+        .mayOnlyAccessLayers("client", "collector", "shuffle", "history")
+        .whereLayer("hadoop") // It names the sort's classes in order to ship them to a cluster.
+        .mayOnlyAccessLayers("client", "engine", "collector", "shuffle")
+        .whereLayer("web")
+        .mayOnlyAccessLayers("client", "history")
+        .ensureAllClassesAreContainedInArchitecture()
+        .check(shipped);
+  }
+
+  @Test
+  void theShuffleKnowsNothingOfHadoop() {
+    noClasses()
+        .that()
+        .resideInAPackage("io.foldmill.shuffle..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.apache.hadoop..")
+        .check(shipped);
+  }
+
+  @Test
+  void theLibraryNeedsNoCommandLineWebServerOrLoggingBinding() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("io.foldmill.cli..", "io.foldmill.web..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("picocli..", "com.sun.net.httpserver..", "org.apache.log4j..")
+        .check(shipped);
+  }
+
+  @Test
+  void theEngineRunsNoneOfHadoopsOwnTasks() {
+    noClasses()
+        .that()
+        .resideInAPackage("io.foldmill.engine..")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching(
+            "org\\.apache\\.hadoop\\.mapred\\.(LocalJobRunner|MapTask|ReduceTask|Merger)(\\$.*)?")
+        .check(shipped);
+  }
+}

@@ -1,0 +1,132 @@
+package io.foldmill.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.foldmill.testkit.Launcher;
+import io.foldmill.testkit.Launcher.Result;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The launcher script, and the command line up to the name of a command. */
+class LauncherIT {
+  @TempDir Path folder;
+
+  @Test
+  void runsThroughLinksAndTellsItsVersion() throws Exception {
+    Path links = Files.createDirectory(folder.resolve("some links"));
+    Files.createSymbolicLink(links.resolve("first"), Launcher.COMMAND);
+    Path second = Files.createSymbolicLink(folder.resolve("second"), Path.of("some links/first"));
+
+    Result result = Launcher.in(folder).program(second).run("--version").succeeded();
+
+    assertThat(result.out()).matches("Foldmill \\d\\S+\nHadoop 3\\S+\nJava .+\n");
+  }
+
+  @Test
+  void helpNamesEveryCommand() throws Exception {
+    assertThat(Launcher.in(folder).run("--help").succeeded().out())
+        .contains("jar", "streaming", "example", "fs", "classpath", "--threads", "FOLDMILL_OPTS");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      quoteCharacter = '"',
+      value = {
+        "jra, Did you mean 'jar'?",
+        "--thread 2, Did you mean '--threads'?",
+        "example wordcuont, Did you mean 'wordcount'?",
+        "--threads lots jar, needs a number",
+        "example pi 2 many, SAMPLES must be a count",
+        "example grep in out, Usage: foldmill example grep"
+      })
+  void explainsAMistake(String words, String explanation) throws Exception {
+    Result result = Launcher.in(folder).run((Object[]) words.split(" "));
+
+    assertThat(result.status()).isNotZero();
+    assertThat(result.err()).contains(explanation);
+    assertThat(result.err().lines()).hasSizeLessThan(3);
+  }
+
+  @Test
+  void theUsersJvmOptionsWin() throws Exception {
+    Launcher foldmill = Launcher.in(folder);
+    String print = "-XX:+PrintCommandLineFlags";
+
+    assertThat(foldmill.with("FOLDMILL_OPTS", print).run("-V").succeeded().out())
+        .contains("-XX:+UseParallelGC");
+    assertThat(
+            foldmill
+                .with("FOLDMILL_OPTS", print + " -XX:+UseG1GC -Xmx64m")
+                .run("-V")
+                .succeeded()
+                .out())
+        .contains("-XX:+UseG1GC", "-XX:MaxHeapSize=67108864");
+  }
+
+  @Test
+  void refusesAJavaHomeWithoutJava() throws Exception {
+    Result result = Launcher.in(folder).with("JAVA_HOME", folder).run("--version");
+
+    assertThat(result.status()).isOne();
+    assertThat(result.err()).contains("JAVA_HOME", folder.toString());
+  }
+
+  @Test
+  void takesHadoopsClassesFromTheClassDataArchive() throws Exception {
+    Launcher.in(folder)
+        .with("FOLDMILL_OPTS", "-Xlog:class+load:file=loaded")
+        .run("example", "wordcount", HadoopExamples.TEXT, "out")
+        .succeeded();
+
+    assertThat(Files.readString(folder.resolve("loaded")))
+        .contains("org.apache.hadoop.conf.Configuration source: shared objects file");
+  }
+
+  /** The checkout here has the real scripts, and a Maven that only notes that it was called. */
+  @Test
+  void buildsOnceForTwoCommandsAndAgainAfterAChange() throws Exception {
+    for (String file : new String[] {"bin/foldmill", "cli/src/main/sh/build.sh", "pom.xml"}) {
+      Files.createDirectories(folder.resolve(file).getParent());
+      Files.copy(
+          Launcher.CHECKOUT.resolve(file),
+          folder.resolve(file),
+          StandardCopyOption.COPY_ATTRIBUTES);
+    }
+    String jars = "cli/target/lib/foldmill";
+    script(
+        "tools/mvn",
+        "echo built >>builds; mkdir -p %s; touch %<s/foldmill-cli.jar".formatted(jars));
+    script("jdk/bin/java", "echo ran");
+    Launcher foldmill =
+        Launcher.in(folder)
+            .program("bin/foldmill")
+            .with("PATH", folder.resolve("tools") + ":" + System.getenv("PATH"))
+            .with("JAVA_HOME", folder.resolve("jdk"));
+
+    try (Launcher.Running other = foldmill.start()) {
+      assertThat(foldmill.run().succeeded().out()).isEqualTo("ran\n");
+      assertThat(other.await().succeeded().out()).isEqualTo("ran\n");
+    }
+    assertThat(foldmill.run().succeeded().err()).isEmpty();
+    assertThat(folder.resolve("builds")).hasContent("built");
+
+    Files.setLastModifiedTime(
+        folder.resolve("cli/src/main/sh"), FileTime.from(Instant.now().plusSeconds(60)));
+    assertThat(foldmill.run().succeeded().err()).contains("Building");
+    assertThat(folder.resolve("builds")).hasContent("built\nbuilt");
+  }
+
+  private void script(String name, String body) throws IOException {
+    Path file = folder.resolve(name);
+    Files.createDirectories(file.getParent());
+    assertThat(Files.writeString(file, "#!/bin/sh\n" + body).toFile().setExecutable(true)).isTrue();
+  }
+}

@@ -1,0 +1,84 @@
+package io.foldmill.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.foldmill.testkit.Launcher;
+import io.foldmill.testkit.Launcher.Result;
+import io.foldmill.testkit.Parts;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code foldmill streaming}, {@code foldmill fs}, and the shims that lead to them. */
+class StreamingIT {
+  private static final Path SHIMS = Launcher.CHECKOUT.resolve("shims");
+
+  @TempDir Path folder;
+  @TempDir Path scripts;
+  private Launcher foldmill;
+
+  @BeforeEach
+  void writeInput() throws Exception {
+    Files.writeString(folder.resolve("in"), "b\na\nb\n");
+    foldmill = Launcher.in(folder);
+  }
+
+  private Result stream(String options) throws Exception {
+    return foldmill.run((Object[]) ("streaming -input in -output out " + options).split(" "));
+  }
+
+  @Test
+  void shipsFilesToScriptsAndLeavesNoneInTheUsersFolder() throws Exception {
+    Path script =
+        Files.writeString(scripts.resolve("tag.sh"), "#!/bin/sh\nsed \"s/$/$(cat tag)/\"");
+    Path tag = Files.writeString(scripts.resolve("tag"), "!");
+
+    stream("-file " + script + " " + tag + " -mapper tag.sh -reducer uniq").succeeded();
+
+    assertThat(Parts.lines(folder.resolve("out"))).containsExactly("a!\t", "b!\t");
+    assertThat(folder.toFile().list()).containsExactlyInAnyOrder("in", "out");
+  }
+
+  @Test
+  void aScriptThatFailsFailsTheCommandBriefly() throws Exception {
+    Path script =
+        Files.writeString(scripts.resolve("die.sh"), "#!/bin/sh\necho out of flour >&2\nexit 7");
+
+    Result result = stream("-file " + script + " -mapper die.sh");
+
+    assertThat(result.status()).isOne();
+    assertThat(result.err()).contains("die.sh", "out of flour").doesNotContain("\tat ");
+    assertThat(result.err().lines()).hasSizeLessThan(40);
+  }
+
+  @Test
+  void explainsMistakenOptions() throws Exception {
+    assertThat(stream("-maper cat").err()).contains("Did you mean '-mapper'?");
+    assertThat(stream("-D a=b").err()).contains("-D is a generic option");
+    assertThat(stream("-numReduceTasks many").err()).contains("-numReduceTasks", "many");
+    assertThat(folder.resolve("out")).doesNotExist();
+  }
+
+  @Test
+  void aScriptWrittenForHadoopRunsAfterOnePathChange() throws Exception {
+    String script =
+        """
+        set -e
+        hadoop version | head -n 1
+        hadoop jar /opt/gone/hadoop-streaming-2.7.3.jar -input in -output sorted -mapper cat \\
+          -outputformat org.apache.hadoop.mapred.SequenceFileOutputFormat
+        hadoop fs -text 'sorted/part-*'
+        mapred streaming -input in -output copied -mapper cat -reducer NONE
+        hadoop fs -rm -r -f sorted >/dev/null
+        hadoop fs -test -e sorted || hadoop fs -cat copied/part-00000
+        """;
+
+    Result result =
+        foldmill.with("PATH", SHIMS + ":" + System.getenv("PATH")).program("sh", "-c").run(script);
+
+    assertThat(result.succeeded().out().lines().map(String::strip))
+        .containsExactly("Hadoop 3.5.0", "a", "b", "b", "b", "a", "b");
+  }
+}
