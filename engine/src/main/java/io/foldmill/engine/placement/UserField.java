@@ -1,0 +1,76 @@
+package io.foldmill.engine.placement;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.signature.SignatureReader;
+import org.objectweb.asm.signature.SignatureVisitor;
+import org.objectweb.asm.tree.FieldNode;
+
+/** A field of the user's. One object per scan. */
+final class UserField {
+  final UserClass owner;
+  final FieldNode code;
+
+  UserField(UserClass owner, FieldNode code) {
+    this.owner = owner;
+    this.code = code;
+  }
+
+  /** Returns whether it has any of these access flags. */
+  boolean is(int flags) {
+    return (code.access & flags) != 0;
+  }
+
+  /** Returns whether a compiler or a coverage agent added it for its own use. */
+  boolean isToolMade() {
+    return code.name.startsWith("$")
+        || code.name.startsWith("class$")
+        || code.name.startsWith("__$")
+        || code.name.startsWith("__cobertura");
+  }
+
+  Type type() {
+    return Type.getType(code.desc);
+  }
+
+  /** Returns the classes in its generic type, outermost first: Map, String, List for a multimap. */
+  List<Type> mentionedTypes() {
+    List<Type> types = new ArrayList<>();
+    new SignatureReader(code.signature == null ? code.desc : code.signature)
+        .acceptType(
+            new SignatureVisitor(Opcodes.ASM9) {
+              private String dimensions = "";
+
+              @Override
+              public SignatureVisitor visitArrayType() {
+                dimensions += "[";
+                return this;
+              }
+
+              @Override
+              public void visitBaseType(char descriptor) {
+                add(String.valueOf(descriptor));
+              }
+
+              @Override
+              public void visitClassType(String name) {
+                add(Type.getObjectType(name).getDescriptor());
+              }
+
+              private void add(String element) {
+                for (int from = 0; from <= dimensions.length(); from++) {
+                  types.add(Type.getType(dimensions.substring(from) + element));
+                }
+                dimensions = "";
+              }
+            });
+    return types;
+  }
+
+  @Override
+  public String toString() {
+    return owner.type.getName() + "." + code.name;
+  }
+}

@@ -1,0 +1,24 @@
+package io.foldmill.engine.placement;
+
+import org.objectweb.asm.tree.MethodNode;
+
+/** A method of the user's. One object per scan. */
+final class UserMethod {
+  final UserClass owner;
+  final MethodNode code;
+
+  UserMethod(UserClass owner, MethodNode code) {
+    this.owner = owner;
+    this.code = code;
+  }
+
+  /** Returns whether it has any of these access flags. */
+  boolean is(int flags) {
+    return (code.access & flags) != 0;
+  }
+
+  @Override
+  public String toString() {
+    return owner.type.getName() + "." + code.name;
+  }
+}

@@ -1,0 +1,283 @@
+package io.foldmill.engine.placement;
+
+import static io.foldmill.Placement.THREADS;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.collect.ImmutableSet;
+import java.text.SimpleDateFormat;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.regex.Pattern;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.mapred.AvroKey;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.IntWritable;
+import org.apache.hadoop.io.MapWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.util.Tool;
+import org.apache.parquet.example.data.simple.SimpleGroupFactory;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.MessageTypeParser;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Mappers whose static state is safe among threads. */
+@SuppressWarnings("all") // Written as users write, faults included.
+final class HarmlessMappers {
+  private HarmlessMappers() {}
+
+  @Expect(THREADS)
+  static class WritesAConstant extends LineMapper {
+    private static final IntWritable ONE = new IntWritable(1);
+
+    @Override
+    Object convert(String line) throws Exception {
+      return ONE;
+    }
+  }
+
+  @Expect(THREADS)
+  static class UsesValues extends LineMapper {
+    static final Logger LOG = LoggerFactory.getLogger(UsesValues.class);
+    static final Pattern COMMA = Pattern.compile(",");
+    static final DateTimeFormatter DAY = DateTimeFormatter.ISO_DATE.withZone(ZoneOffset.UTC);
+    static final ObjectMapper JSON = new ObjectMapper();
+    static String separator = ";";
+
+    @Override
+    Object convert(String line) throws Exception {
+      assert !line.isEmpty();
+      LOG.info("{}", JSON.readTree(line).fieldNames().next());
+      return COMMA.matcher(line).replaceAll(separator) + DAY.format(Instant.EPOCH);
+    }
+  }
+
+  @Expect(THREADS)
+  static class SwitchesOnAnEnum extends LineMapper {
+    enum Level {
+      LOW,
+      HIGH
+    }
+
+    @Override
+    Object convert(String line) throws Exception {
+      return switch (Level.values()[line.length()]) {
+        case LOW -> 1;
+        case HIGH -> 2;
+      };
+    }
+  }
+
+  @Expect(THREADS)
+  static class ReadsTables extends LineMapper {
+    static final int[][] GRID = new int[9][9];
+    static final String[] WORDS = {"a", "b"};
+    static final Set<String> STOP = new HashSet<>(Arrays.asList(WORDS));
+    static final Set<String> MORE = ImmutableSet.of("c");
+    static final Map<String, List<String>> SYNONYMS = new HashMap<>();
+
+    static {
+      STOP.forEach(word -> SYNONYMS.put(word, List.of(word)));
+      fill();
+    }
+
+    static void fill() {
+      GRID[1][1] = 1;
+    }
+
+    @Override
+    Object convert(String line) throws Exception {
+      StringBuilder out = new StringBuilder();
+      for (Map.Entry<String, List<String>> entry : SYNONYMS.entrySet()) {
+        for (String word : entry.getValue()) {
+          out.append(word).append(GRID[1][2]);
+        }
+      }
+      Map<String, List<String>> own = new HashMap<>();
+      own.computeIfAbsent(line, key -> new ArrayList<>()).add(WORDS[0]);
+      return STOP.contains(line) || MORE.stream().anyMatch(line::contains) ? out : own;
+    }
+  }
+
+  @Expect(THREADS)
+  static class ChangesCopies extends LineMapper {
+    static final List<String> BASE = new ArrayList<>(List.of("a"));
+    static final int[] ZEROS = new int[4];
+    static final Text PREFIX = new Text("p");
+
+    @Override
+    Object convert(String line) throws Exception {
+      List<String> words = new ArrayList<>(BASE);
+      words.add(line);
+      int[] counts = ZEROS.clone();
+      counts[0]++;
+      System.arraycopy(ZEROS, 0, counts, 0, 2);
+      Text text = new Text(PREFIX);
+      text.append(PREFIX.getBytes(), 0, PREFIX.getLength());
+      return text;
+    }
+  }
+
+  @Expect(THREADS)
+  static class KeepsAThreadLocal extends LineMapper {
+    static final ThreadLocal<SimpleDateFormat> DAY =
+        ThreadLocal.withInitial(() -> new SimpleDateFormat("yyyy", Locale.ROOT));
+
+    @Override
+    Object convert(String line) throws Exception {
+      return DAY.get().parse(line);
+    }
+  }
+
+  @Expect(THREADS)
+  static class ReadsWhatTheDriverSet extends LineMapper {
+    static int limit;
+    static final Set<String> WANTED = new HashSet<>();
+
+    public static void main(String[] args) {
+      limit = args.length;
+      WANTED.add(args[0]);
+      System.exit(0);
+    }
+
+    @Override
+    Object convert(String line) throws Exception {
+      return line.length() > limit && WANTED.contains(line);
+    }
+  }
+
+  @Expect(THREADS)
+  static class IsItsOwnDriver extends LineMapper implements Tool {
+    static int runs;
+
+    @Override
+    Object convert(String line) throws Exception {
+      return line;
+    }
+
+    @Override
+    public int run(String[] args) {
+      runs++;
+      System.exit(1);
+      return 0;
+    }
+
+    @Override
+    public void setConf(Configuration conf) {}
+
+    @Override
+    public Configuration getConf() {
+      return new Configuration();
+    }
+  }
+
+  @Expect(THREADS)
+  static class ReadsItsOwnObjects extends LineMapper {
+    static class Sum {
+      long value;
+
+      void add(Sum other) {
+        value += other.value;
+      }
+    }
+
+    static final Sum ONE = new Sum();
+    static final Comparator<String> BY_LENGTH = (a, b) -> a.length() - b.length();
+
+    @Override
+    Object convert(String line) throws Exception {
+      Sum sum = new Sum();
+      sum.add(ONE);
+      TreeMap<String, Sum> sums = new TreeMap<>(BY_LENGTH);
+      sums.put(line, sum);
+      return sums;
+    }
+  }
+
+  @Expect(THREADS)
+  static class KeysAMapByAConstant extends LineMapper {
+    static final Text NAME = new Text("name");
+    final Text word = new Text();
+
+    @Override
+    Object convert(String line) throws Exception {
+      word.set(line);
+      MapWritable map = new MapWritable();
+      map.put(NAME, word);
+      return map;
+    }
+  }
+
+  @Expect(THREADS)
+  static class Samples extends LineMapper {
+    static final Random DICE = new Random();
+
+    @Override
+    Object convert(String line) throws Exception {
+      return DICE.nextInt(6);
+    }
+  }
+
+  @Expect(THREADS)
+  static class SignalsATest extends LineMapper {
+    static final CountDownLatch STARTED = new CountDownLatch(1);
+
+    @Override
+    Object convert(String line) throws Exception {
+      STARTED.countDown();
+      return line;
+    }
+  }
+
+  @Expect(THREADS)
+  static class LoadsAClassThatASettingNames extends LineMapper {
+    final Configuration conf = new Configuration();
+
+    @Override
+    Object convert(String line) throws Exception {
+      String name = conf.get("parser");
+      return Class.forName(name).getConstructor().newInstance();
+    }
+  }
+
+  @Expect(THREADS)
+  static class WritesAvro extends LineMapper {
+    static final Schema LINE =
+        SchemaBuilder.record("Line").fields().requiredString("text").endRecord();
+
+    @Override
+    Object convert(String line) throws Exception {
+      GenericRecord record = new GenericData.Record(LINE);
+      record.put("text", line);
+      return new AvroKey<>(record);
+    }
+  }
+
+  @Expect(THREADS)
+  static class WritesParquet extends LineMapper {
+    static final MessageType LINE =
+        MessageTypeParser.parseMessageType("message m { required binary text; }");
+    static final SimpleGroupFactory GROUPS = new SimpleGroupFactory(LINE);
+
+    @Override
+    Object convert(String line) throws Exception {
+      return GROUPS.newGroup().append("text", line);
+    }
+  }
+}

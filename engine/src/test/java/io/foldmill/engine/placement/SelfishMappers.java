@@ -1,0 +1,332 @@
+package io.foldmill.engine.placement;
+
+import static io.foldmill.Placement.WORKERS;
+
+import java.nio.ByteBuffer;
+import java.text.SimpleDateFormat;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Calendar;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntSupplier;
+import org.apache.hadoop.io.DataOutputBuffer;
+import org.apache.hadoop.io.Text;
+
+/** Mappers that need a JVM to themselves, and share nothing with their driver. */
+@SuppressWarnings("all") // Written as users write, faults included.
+final class SelfishMappers {
+  private SelfishMappers() {}
+
+  @Expect(value = WORKERS, because = "SetsAText.WORD")
+  static class SetsAText extends LineMapper {
+    static final Text WORD = new Text();
+
+    @Override
+    Object convert(String line) throws Exception {
+      WORD.set(line);
+      return WORD;
+    }
+  }
+
+  @Expect(value = WORKERS, because = "ParsesDates.DAY")
+  static class ParsesDates extends LineMapper {
+    static final SimpleDateFormat DAY = new SimpleDateFormat("yyyy", Locale.ROOT);
+
+    public static void main(String[] args) {
+      System.out.println(DAY.format(0L));
+    }
+
+    @Override
+    Object convert(String line) throws Exception {
+      return DAY.parse(line);
+    }
+  }
+
+  @Expect(value = WORKERS, because = "Memoizes.CACHE")
+  static class Memoizes extends LineMapper {
+    static final Map<String, Integer> CACHE = new HashMap<>();
+
+    @Override
+    Object convert(String line) throws Exception {
+      return CACHE.computeIfAbsent(line, String::length);
+    }
+  }
+
+  @Expect(value = WORKERS, because = "AssignsAField.last")
+  static class AssignsAField extends LineMapper {
+    static String last;
+
+    @Override
+    Object convert(String line) throws Exception {
+      last = line;
+      return last;
+    }
+  }
+
+  @Expect(value = WORKERS, because = "PacesItsReports.lines")
+  static class PacesItsReports extends LineMapper {
+    static long lines;
+
+    @Override
+    Object convert(String line) throws Exception {
+      return ++lines % 1000 == 0;
+    }
+  }
+
+  @Expect(value = WORKERS, because = "WORD")
+  static class GoesThroughAField extends LineMapper {
+    static final Text WORD = new Text();
+    final Text word = WORD;
+
+    @Override
+    Object convert(String line) throws Exception {
+      word.set(line);
+      return word;
+    }
+  }
+
+  @Expect(value = WORKERS, because = "WORD")
+  static class GoesThroughCalls extends LineMapper {
+    static final Text WORD = new Text();
+
+    static Text word() {
+      return WORD;
+    }
+
+    static void fill(long pad, Text text, String line) {
+      text.set(line + pad);
+    }
+
+    @Override
+    Object convert(String line) throws Exception {
+      Text text = line.isEmpty() ? new Text() : word();
+      fill(1, text, line);
+      return text;
+    }
+  }
+
+  @Expect(value = WORKERS, because = "WORD")
+  static class GoesThroughAContainer extends LineMapper {
+    static final Text WORD = new Text();
+    final List<Text> words = new ArrayList<>();
+
+    @Override
+    Object convert(String line) throws Exception {
+      words.add(WORD);
+      words.get(0).set(line);
+      return line;
+    }
+  }
+
+  @Expect(value = WORKERS, because = "GROUPS")
+  static class ChangesAnElement extends LineMapper {
+    static final Map<String, List<String>> GROUPS = Map.of("a", new ArrayList<>());
+
+    @Override
+    Object convert(String line) throws Exception {
+      return GROUPS.get("a").add(line);
+    }
+  }
+
+  @Expect(value = WORKERS, because = "WORDS")
+  static class ChangesAnElementOfACopy extends LineMapper {
+    static final List<Text> WORDS = List.of(new Text());
+
+    @Override
+    Object convert(String line) throws Exception {
+      new ArrayList<>(WORDS).get(0).set(line);
+      return line;
+    }
+  }
+
+  @Expect(value = WORKERS, because = "WORDS")
+  static class ChangesElementsInALambda extends LineMapper {
+    static final List<Text> WORDS = List.of(new Text());
+
+    @Override
+    Object convert(String line) throws Exception {
+      WORDS.forEach(word -> word.set(line));
+      return line;
+    }
+  }
+
+  @Expect(value = WORKERS, because = "LEFT")
+  static class RemovesThroughAnIterator extends LineMapper {
+    static final Map<String, String> LEFT = new HashMap<>();
+
+    @Override
+    Object convert(String line) throws Exception {
+      Iterator<String> keys = LEFT.keySet().iterator();
+      keys.remove();
+      LEFT.clear();
+      return line;
+    }
+  }
+
+  @Expect(value = WORKERS, because = "GRID")
+  static class FillsAnArray extends LineMapper {
+    static final int[][] GRID = new int[2][2];
+
+    @Override
+    Object convert(String line) throws Exception {
+      return GRID[0][1] = line.length();
+    }
+  }
+
+  @Expect(value = WORKERS, because = "CHARS")
+  static class LendsAnArray extends LineMapper {
+    static final char[] CHARS = new char[80];
+
+    @Override
+    Object convert(String line) throws Exception {
+      line.getChars(0, 1, CHARS, 0);
+      return line;
+    }
+  }
+
+  @Expect(value = WORKERS, because = "BYTES")
+  static class WrapsAnArray extends LineMapper {
+    static final byte[] BYTES = new byte[8];
+
+    @Override
+    Object convert(String line) throws Exception {
+      return ByteBuffer.wrap(BYTES).putLong(line.length());
+    }
+  }
+
+  @Expect(value = WORKERS, because = "BUFFER")
+  static class LendsAStream extends LineMapper {
+    static final DataOutputBuffer BUFFER = new DataOutputBuffer();
+
+    @Override
+    Object convert(String line) throws Exception {
+      new Text(line).write(BUFFER);
+      return line;
+    }
+  }
+
+  @Expect(value = WORKERS, because = "CALENDAR")
+  static class ReadsACalendar extends LineMapper {
+    static final Calendar CALENDAR = Calendar.getInstance();
+
+    @Override
+    Object convert(String line) throws Exception {
+      return CALENDAR.get(Calendar.YEAR);
+    }
+  }
+
+  @Expect(value = WORKERS, because = "SEEN")
+  static class BindsAMethod extends LineMapper {
+    static final Set<String> SEEN = new HashSet<>();
+
+    @Override
+    Object convert(String line) throws Exception {
+      List.of(line).forEach(SEEN::add);
+      return line;
+    }
+  }
+
+  @Expect(value = WORKERS, because = "PARSER")
+  static class UsesAStatefulParser extends LineMapper {
+    interface Parser {
+      String parse(String line);
+    }
+
+    static final Parser PARSER =
+        new Parser() {
+          final StringBuilder buffer = new StringBuilder();
+
+          @Override
+          public String parse(String line) {
+            return buffer.append(line).toString();
+          }
+        };
+
+    @Override
+    Object convert(String line) throws Exception {
+      return PARSER.parse(line);
+    }
+  }
+
+  @Expect(value = WORKERS, because = "NEXT")
+  static class UsesAStatefulLambda extends LineMapper {
+    static final IntSupplier NEXT = counter();
+
+    static IntSupplier counter() {
+      int[] count = {0};
+      return () -> count[0]++;
+    }
+
+    @Override
+    Object convert(String line) throws Exception {
+      return NEXT.getAsInt();
+    }
+  }
+
+  @Expect(value = WORKERS, because = "ORDER")
+  static class LendsAStatefulComparator extends LineMapper {
+    static final Comparator<String> ORDER =
+        new Comparator<>() {
+          String last;
+
+          @Override
+          public int compare(String a, String b) {
+            last = a;
+            return last.compareTo(b);
+          }
+        };
+
+    @Override
+    Object convert(String line) throws Exception {
+      String[] words = line.split(" ");
+      Arrays.sort(words, ORDER);
+      return words;
+    }
+  }
+
+  @Expect(value = WORKERS, because = "INSTANCE")
+  static class UsesAnEnumSingleton extends LineMapper {
+    enum Memory {
+      INSTANCE;
+      String last;
+    }
+
+    @Override
+    Object convert(String line) throws Exception {
+      return Memory.INSTANCE.last = line;
+    }
+  }
+
+  @Expect(value = WORKERS, because = "last")
+  static class StartsAThread extends LineMapper {
+    static String last;
+
+    @Override
+    Object convert(String line) throws Exception {
+      new Thread() {
+        @Override
+        public void run() {
+          last = line;
+        }
+      }.start();
+      return line;
+    }
+  }
+
+  @Expect(value = WORKERS, because = "Exits.convert")
+  static class Exits extends LineMapper {
+
+    @Override
+    Object convert(String line) throws Exception {
+      System.exit(1);
+      return line;
+    }
+  }
+}

@@ -1,0 +1,192 @@
+package io.foldmill.engine.placement;
+
+import static io.foldmill.Placement.SERIAL;
+
+import java.text.SimpleDateFormat;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Random;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.hadoop.io.Text;
+
+/** Mappers that are unsafe among threads, and would go wrong in another JVM too. */
+@SuppressWarnings("all") // Written as users write, faults included.
+final class TiedMappers {
+  private TiedMappers() {}
+
+  @Expect(value = SERIAL, because = "CountsForTheDriver.CALLS")
+  static class CountsForTheDriver extends LineMapper {
+    private static final AtomicInteger CALLS = new AtomicInteger();
+
+    static int report() {
+      return CALLS.get();
+    }
+
+    @Override
+    Object convert(String line) throws Exception {
+      CALLS.incrementAndGet();
+      return line;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "Registry.instance")
+  static class SharesASingleton extends LineMapper {
+    static class Registry {
+      private static Registry instance;
+      String last;
+
+      static Registry get() {
+        return instance == null ? instance = new Registry() : instance;
+      }
+    }
+
+    static String report() {
+      return Registry.get().last;
+    }
+
+    @Override
+    Object convert(String line) throws Exception {
+      return Registry.get().last = line;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "limit")
+  static class AlsoReadsASetting extends LineMapper {
+    static final Text WORD = new Text();
+    static int limit;
+
+    public static void main(String[] args) {
+      limit = args.length;
+    }
+
+    @Override
+    Object convert(String line) throws Exception {
+      WORD.set(line.substring(limit));
+      return WORD;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "WANTED")
+  static class AlsoReadsATableOfTheDriver extends LineMapper {
+    static final Text WORD = new Text();
+    static final Set<String> WANTED = new HashSet<>();
+
+    public static void main(String[] args) {
+      WANTED.add(args[0]);
+    }
+
+    @Override
+    Object convert(String line) throws Exception {
+      WORD.set(line);
+      return WANTED.contains(line);
+    }
+  }
+
+  @Expect(value = SERIAL, because = "RUN")
+  static class AlsoReadsARandomName extends LineMapper {
+    static final Text WORD = new Text();
+    static final String RUN = UUID.randomUUID().toString();
+
+    static String folder() {
+      return RUN;
+    }
+
+    @Override
+    Object convert(String line) throws Exception {
+      WORD.set(RUN);
+      return WORD;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "DAY")
+  static class UsesAFormatThatTheDriverSetUp extends LineMapper {
+    static final SimpleDateFormat DAY = new SimpleDateFormat("yyyy", Locale.ROOT);
+
+    public static void main(String[] args) {
+      DAY.applyPattern(args[0]);
+    }
+
+    @Override
+    Object convert(String line) throws Exception {
+      return DAY.parse(line);
+    }
+  }
+
+  @Expect(value = SERIAL, because = "listener")
+  static class CallsTheDriverBack extends LineMapper {
+    static Consumer<String> listener;
+
+    static void listen(Consumer<String> other) {
+      listener = other;
+    }
+
+    @Override
+    Object convert(String line) throws Exception {
+      listener.accept(line);
+      return line;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "NumbersAllLines.next")
+  static class NumbersAllLines extends LineMapper {
+    static long next;
+
+    @Override
+    Object convert(String line) throws Exception {
+      return next++;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "SEEN")
+  static class GathersOverAllTasks extends LineMapper {
+    static final Set<String> SEEN = new HashSet<>();
+
+    @Override
+    Object convert(String line) throws Exception {
+      SEEN.add(line);
+      return SEEN.size();
+    }
+  }
+
+  @Expect(value = SERIAL, because = "DICE")
+  static class DrawsFromOneSequence extends LineMapper {
+    static final Random DICE = new Random(42);
+
+    @Override
+    Object convert(String line) throws Exception {
+      return DICE.nextInt(6);
+    }
+  }
+
+  @Expect(value = SERIAL, because = "LoadsPlugIns.convert")
+  static class LoadsPlugIns extends LineMapper {
+
+    @Override
+    Object convert(String line) throws Exception {
+      return ServiceLoader.load(Function.class).findFirst();
+    }
+  }
+
+  @Expect(value = SERIAL, because = "LoadsAnyClass.convert")
+  static class LoadsAnyClass extends LineMapper {
+
+    @Override
+    Object convert(String line) throws Exception {
+      return Class.forName("plugins." + line);
+    }
+  }
+
+  @Expect(value = SERIAL, because = "database")
+  static class OpensADatabaseInMemory extends LineMapper {
+
+    @Override
+    Object convert(String line) throws Exception {
+      return java.sql.DriverManager.getConnection("jdbc:hsqldb:mem:test");
+    }
+  }
+}
