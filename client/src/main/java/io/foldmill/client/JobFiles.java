@@ -9,33 +9,24 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.mapreduce.JobID;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Jobs' settings as XML files, from which Hadoop's {@code Cluster.getJob} reads them. They are
- * written on demand to a private folder that holds the latest few and goes when the JVM does.
+ * written on demand to the {@link PrivateFolder}, which holds the latest few.
  */
 public final class JobFiles {
   /** How many files exist at most. */
   public static final int KEPT = 100;
 
   private static final Deque<Path> written = new ArrayDeque<>();
-  private static @Nullable Path folder;
 
   private JobFiles() {}
 
   /** Returns where this job's file is once it has been written. */
-  public static synchronized Path pathOf(JobID id) {
+  public static Path pathOf(JobID id) {
     try {
-      if (folder == null) {
-        Path created = Files.createTempDirectory("foldmill-jobs-");
-        Runtime.getRuntime()
-            .addShutdownHook(new Thread(() -> FileUtil.fullyDelete(created.toFile())));
-        folder = created;
-      }
-      return folder.resolve(id + ".xml");
+      return PrivateFolder.get().resolve(id + ".xml");
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot make a folder for the job file of " + id, e);
     }

@@ -1,0 +1,60 @@
+package io.foldmill.client.check;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.hadoop.mapred.JobConf;
+
+/** The checks of one job, grouped by when its mistake would otherwise show. */
+public final class Checks {
+  private final JobShape job;
+
+  /** Prepares to check a job whose API has been chosen, and whose tasks get this class loader. */
+  public Checks(JobConf conf, ClassLoader loader) {
+    this.job = new JobShape(conf, loader);
+  }
+
+  /** Returns the {@code foldmill.*} keys that are mistyped or have a bad value. */
+  public List<Problem> settings() {
+    return SettingChecks.of(job.conf);
+  }
+
+  /** Returns the features that the job asks for and the embedded engine lacks. */
+  public List<Problem> features() {
+    return FeatureChecks.of(job.conf);
+  }
+
+  /** Returns why the input format cannot be created, if it cannot. */
+  public Optional<Problem> inputFormat() {
+    return ClassChecks.ofFormat(job.inputFormat());
+  }
+
+  /** Returns why the output format cannot be created, if it cannot. */
+  public Optional<Problem> outputFormat() {
+    return ClassChecks.ofFormat(job.outputFormat());
+  }
+
+  /** Returns what would stop a task as it starts, or scatter the values of a key. */
+  public List<Problem> classes(Input input) {
+    return ifVisible(() -> ClassChecks.of(job, input));
+  }
+
+  /** Returns what would stop a task at its first record. */
+  public List<Problem> types(Input input) {
+    return ifVisible(() -> TypeChecks.of(job, input));
+  }
+
+  /** Returns what looks like a mistake, though the job can run. */
+  public List<String> warnings() {
+    return ifVisible(() -> OverrideChecks.of(job));
+  }
+
+  /** Reflection fails on a signature that names a class which only the tasks have, or nobody. */
+  static <T> List<T> ifVisible(Supplier<List<T>> reflection) {
+    try {
+      return reflection.get();
+    } catch (LinkageError | TypeNotPresentException e) {
+      return List.of();
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package io.foldmill.client.check;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.MRConfig;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+
+/**
+ * Finds features of Hadoop that the embedded engine lacks, and that it would be wrong to ignore.
+ */
+final class FeatureChecks {
+  private static final String PIPES = "org.apache.hadoop.mapred.pipes.";
+  private static final String STOCK_COLLECTOR = "org.apache.hadoop.mapred.MapTask$MapOutputBuffer";
+  private static final String STOCK_SHUFFLE = "org.apache.hadoop.mapreduce.task.reduce.Shuffle";
+
+  private FeatureChecks() {}
+
+  static List<Problem> of(JobConf conf) {
+    List<Problem> problems = new ArrayList<>();
+    for (String key : List.of("mapred.map.runner.class", "mapred.reducer.class")) {
+      if (conf.getTrimmed(key, "").startsWith(PIPES)) {
+        problems.add(unsupported("Hadoop Pipes", key, "Use streaming"));
+      }
+    }
+    // Only tasks of the mapred API ever skip.
+    if (!conf.getUseNewMapper()) {
+      checkSkipping(conf, MRJobConfig.MAP_SKIP_MAX_RECORDS, problems);
+    }
+    if (conf.getNumReduceTasks() == 0) {
+      return problems;
+    }
+    if (!conf.getUseNewReducer()) {
+      checkSkipping(conf, MRJobConfig.REDUCE_SKIP_MAXGROUPS, problems);
+    }
+    if (conf.getBoolean(MRJobConfig.MR_ENCRYPTED_INTERMEDIATE_DATA, false)) {
+      problems.add(
+          unsupported(
+              "encrypted intermediate data",
+              MRJobConfig.MR_ENCRYPTED_INTERMEDIATE_DATA,
+              "Unset it and keep " + MRConfig.LOCAL_DIR + " on an encrypted disk"));
+    }
+    for (String collector : conf.getTrimmedStrings(MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR)) {
+      if (!collector.equals(STOCK_COLLECTOR) && !collector.startsWith("io.foldmill.collector.")) {
+        problems.add(
+            unsupported(
+                "the map output collector " + collector,
+                MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR,
+                "Unset it"));
+      }
+    }
+    String shuffle = conf.getTrimmed(MRConfig.SHUFFLE_CONSUMER_PLUGIN, STOCK_SHUFFLE);
+    if (!shuffle.equals(STOCK_SHUFFLE) && !shuffle.startsWith("io.foldmill.collector.")) {
+      problems.add(
+          unsupported(
+              "the shuffle plug-in " + shuffle, MRConfig.SHUFFLE_CONSUMER_PLUGIN, "Unset it"));
+    }
+    return problems;
+  }
+
+  private static void checkSkipping(JobConf conf, String key, List<Problem> problems) {
+    if (conf.getLong(key, 0) > 0) {
+      problems.add(
+          unsupported("SkipBadRecords", key, "Unset it and catch bad records in the task"));
+    }
+  }
+
+  private static Problem unsupported(String feature, String key, String cure) {
+    return Problem.of(
+        "Foldmill does not support " + feature + " (" + key + ") on one machine.",
+        cure + ", or run the job on a cluster with " + MRConfig.FRAMEWORK_NAME + "=yarn.");
+  }
+}

@@ -1,0 +1,69 @@
+package io.foldmill.client.check;
+
+import io.foldmill.client.Setting;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.apache.hadoop.conf.Configuration;
+
+/** Finds {@code foldmill.*} keys that do not exist, and values that make no sense. */
+final class SettingChecks {
+  private static final String PREFIX = "foldmill.";
+
+  /** How many edits away from a real key a slip of the fingers can be. */
+  private static final int SLIP = 2;
+
+  private SettingChecks() {}
+
+  static List<Problem> of(Configuration conf) {
+    List<Problem> problems = new ArrayList<>();
+    List<String> known = new ArrayList<>();
+    for (Setting<?> setting : Setting.ALL) {
+      known.add(setting.key());
+      try {
+        setting.get(conf);
+      } catch (IllegalArgumentException e) {
+        String cure = "Correct it, or leave it unset for " + setting.defaultText() + ".";
+        problems.add(Problem.of(String.valueOf(e.getMessage()), cure));
+      }
+    }
+    TreeSet<String> unknown = new TreeSet<>();
+    for (Map.Entry<String, String> entry : conf) {
+      if (entry.getKey().startsWith(PREFIX) && !known.contains(entry.getKey())) {
+        unknown.add(entry.getKey());
+      }
+    }
+    // System properties also serve launchers and tests, so only a near miss counts there.
+    for (String key : System.getProperties().stringPropertyNames()) {
+      if (key.startsWith(PREFIX) && !known.contains(key) && isSlip(key, nearest(key, known))) {
+        unknown.add(key);
+      }
+    }
+    for (String key : unknown) {
+      String nearest = nearest(key, known);
+      problems.add(
+          Problem.of(
+              "There is no setting " + key + ".",
+              isSlip(key, nearest)
+                  ? "Did you mean " + nearest + "?"
+                  : "The settings are " + String.join(", ", known) + "."));
+    }
+    return problems;
+  }
+
+  private static String nearest(String key, List<String> known) {
+    return Collections.min(known, Comparator.comparingInt(other -> distance(key, other)));
+  }
+
+  private static boolean isSlip(String key, String meant) {
+    return distance(key, meant) <= SLIP;
+  }
+
+  private static int distance(String key, String other) {
+    return LevenshteinDistance.getDefaultInstance().apply(key, other);
+  }
+}

@@ -1,0 +1,183 @@
+package io.foldmill.client.submit;
+
+import io.foldmill.client.ClusterService;
+import io.foldmill.client.JobHandle;
+import io.foldmill.client.JobService;
+import io.foldmill.client.JobSpec;
+import io.foldmill.client.Split;
+import io.foldmill.client.check.Checks;
+import io.foldmill.client.check.Input;
+import io.foldmill.client.check.Problem;
+import io.foldmill.client.check.TypeInference;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.mapred.FileAlreadyExistsException;
+import org.apache.hadoop.mapred.InvalidJobConfException;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.security.TokenCache;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.util.ReflectionUtils;
+import org.slf4j.LoggerFactory;
+
+/** Submits one job of {@code io.foldmill.Job}, or refuses it with all that is wrong with it. */
+public final class Submission {
+  private final Job job;
+  private final JobConf conf;
+  private final Checks checks;
+  private final List<Problem> problems;
+  private final List<IOException> thrown = new ArrayList<>();
+
+  private Submission(Job job, JobConf conf, ClassLoader loader) {
+    this.job = job;
+    this.conf = conf;
+    this.problems = ApiChoice.make(conf);
+    this.checks = new Checks(conf, loader);
+  }
+
+  /**
+   * Submits a job as the current user. If this throws, the job can be mended and submitted again.
+   *
+   * @param cluster the settings that say where jobs run
+   */
+  public static JobHandle submit(Job job, Configuration cluster)
+      throws IOException, InterruptedException, ClassNotFoundException {
+    JobConf conf = (JobConf) job.getConfiguration();
+    ClassLoader loader = Snapshot.taskLoader(conf);
+    Submission submission = new Submission(job, conf, loader);
+    List<Map.Entry<String, String>> inferred = TypeInference.of(conf, loader);
+    for (Map.Entry<String, String> setting : inferred) {
+      conf.set(setting.getKey(), setting.getValue(), "inferred from type arguments");
+    }
+    try {
+      Optional<JobService> embedded = Services.embedded(cluster);
+      return embedded.isPresent()
+          ? submission.runHere(embedded.get())
+          : submission.runOn(Services.cluster(cluster), cluster);
+    } catch (Exception e) {
+      // The mended job may have another mapper.
+      inferred.forEach(setting -> conf.unset(setting.getKey()));
+      job.setJobID(null);
+      throw e;
+    }
+  }
+
+  private JobHandle runHere(JobService service)
+      throws IOException, InterruptedException, ClassNotFoundException {
+    UserGroupInformation user = UserGroupInformation.getCurrentUser();
+    service.prepare(conf);
+    conf.setNumMapTasks(1); // The hint for the mapred API's splits, as under Hadoop's local runner.
+    conf.setUser(user.getShortUserName());
+    problems.addAll(checks.settings());
+    problems.addAll(checks.features());
+    checkOutput();
+    job.setJobID(service.newJobId());
+    ship();
+    List<Split> splits = splitAndCheck();
+    limit(splits.size());
+    conf.setNumMapTasks(splits.size());
+    TokenCache.cleanUpTokenReferral(conf);
+    JobConf frozen = Snapshot.of(conf, job.getCredentials());
+    return service.submit(
+        new JobSpec(job.getJobID(), frozen, splits, user, null, checks.warnings(), () -> {}));
+  }
+
+  private JobHandle runOn(ClusterService service, Configuration cluster)
+      throws IOException, InterruptedException, ClassNotFoundException {
+    problems.addAll(checks.settings());
+    // Hadoop's submitter looks at the files anyway, so this does only to complete a refusal.
+    if (!problems.isEmpty()
+        || Problem.anyCertain(checks.classes(Input.SOME))
+        || Problem.anyCertain(checks.types(Input.SOME))) {
+      checkOutput();
+      splitAndCheck();
+    }
+    JobHandle handle = service.submit(job, cluster, checks.warnings());
+    job.setJobID(handle.status().getJobID());
+    return handle;
+  }
+
+  private void checkOutput() throws InterruptedException, ClassNotFoundException {
+    Optional<Problem> unusable = checks.outputFormat();
+    try {
+      if (unusable.isPresent()) {
+        problems.add(unusable.get());
+      } else if (conf.getNumReduceTasks() == 0 ? conf.getUseNewMapper() : conf.getUseNewReducer()) {
+        ReflectionUtils.newInstance(job.getOutputFormatClass(), conf).checkOutputSpecs(job);
+      } else {
+        conf.getOutputFormat().checkOutputSpecs(FileSystem.getLocal(conf), conf);
+      }
+    } catch (FileAlreadyExistsException e) {
+      note(e, "Delete it, or pass a new folder to setOutputPath.");
+    } catch (IOException e) {
+      note(e, "Check setOutputPath and the output format's settings.");
+    }
+  }
+
+  private void ship() {
+    if (!conf.getBoolean(Job.USED_GENERIC_PARSER, false)) {
+      // Hadoop's logger for this hint, so that logging set up to hide it still does.
+      LoggerFactory.getLogger("org.apache.hadoop.mapreduce.JobResourceUploader")
+          .warn("Options such as -D and -files were not parsed: run the driver with ToolRunner.");
+    }
+    try {
+      Shipping.addCredentials(conf, job.getCredentials());
+      Shipping.addFiles(conf, job.getCredentials());
+    } catch (IOException e) {
+      note(e, "Check setJar, addCacheFile, addCacheArchive and the options that name files.");
+    }
+  }
+
+  /** Returns the splits if the job can run, and otherwise throws. */
+  private List<Split> splitAndCheck()
+      throws IOException, InterruptedException, ClassNotFoundException {
+    List<Split> splits = List.of();
+    Input input = Input.SOME; // What the user meant, if the input cannot be listed.
+    Optional<Problem> unusable = checks.inputFormat();
+    try {
+      if (unusable.isPresent()) {
+        problems.add(unusable.get());
+      } else {
+        job.getWorkingDirectory(); // Fixes it in the settings.
+        splits = Splits.compute(job, conf);
+        input = Input.of(splits);
+      }
+    } catch (IOException e) {
+      note(e, "Check setInputPath and the input format's settings.");
+    }
+    problems.addAll(checks.classes(input));
+    problems.addAll(checks.types(input));
+    if (Problem.anyCertain(problems)) {
+      throw refusal();
+    }
+    return splits;
+  }
+
+  private void limit(int maps) {
+    int most = conf.getInt(MRJobConfig.JOB_MAX_MAP, MRJobConfig.DEFAULT_JOB_MAX_MAP);
+    if (most >= 0 && maps > most) {
+      throw new IllegalArgumentException(
+          "The job has %d maps, but %s is %d.".formatted(maps, MRJobConfig.JOB_MAX_MAP, most));
+    }
+  }
+
+  private void note(IOException e, String cure) {
+    thrown.add(e);
+    problems.add(Problem.of(e.getMessage() == null ? e.toString() : e.getMessage(), cure));
+  }
+
+  private IOException refusal() {
+    if (problems.size() == 1 && thrown.size() == 1) {
+      return thrown.get(0); // Drivers catch these by their class.
+    }
+    IOException refusal = new InvalidJobConfException(Problem.report(problems).toString());
+    thrown.forEach(refusal::addSuppressed);
+    return refusal;
+  }
+}

@@ -1,0 +1,123 @@
+package io.foldmill.hadoop;
+
+import io.foldmill.client.JobHandle;
+import io.foldmill.client.JobService;
+import io.foldmill.client.submit.StagedSubmission;
+import java.io.IOException;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.Counters;
+import org.apache.hadoop.mapreduce.JobID;
+import org.apache.hadoop.mapreduce.JobStatus;
+import org.apache.hadoop.mapreduce.JobSubmissionFiles;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.TaskCompletionEvent;
+import org.apache.hadoop.mapreduce.TaskReport;
+import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.security.Credentials;
+import org.jspecify.annotations.Nullable;
+
+/** What one of Hadoop's {@code Cluster}s asks of the embedded engine about jobs. Thread-safe. */
+final class EmbeddedProtocol extends OneMachine {
+  private final Staging staging = new Staging();
+
+  // Held, so that a job outlives the service's memory of it and polling looks nothing up.
+  private volatile @Nullable PolledJob submitted;
+  private volatile @Nullable PolledJob lastFound;
+
+  EmbeddedProtocol(JobService service, Configuration conf) {
+    super(service, conf);
+  }
+
+  void close() {
+    staging.removeIfEmpty();
+  }
+
+  @Override
+  public JobID getNewJobID() {
+    return service.newJobId();
+  }
+
+  @Override
+  public String getStagingAreaDir() throws IOException {
+    return staging.folder().toString();
+  }
+
+  @Override
+  public JobStatus submitJob(JobID id, String jobFolder, Credentials credentials)
+      throws IOException {
+    Path folder = new Path(jobFolder);
+    // The submitter wrote job.xml from the very configuration that this protocol was made with,
+    // unless a tool calls the protocol by itself.
+    Configuration settings =
+        jobFolder.equals(conf.getRaw(MRJobConfig.MAPREDUCE_JOB_DIR))
+            ? conf
+            : new JobConf(JobSubmissionFiles.getJobConfPath(folder));
+    JobHandle handle =
+        StagedSubmission.submit(
+            service, id, settings, credentials, folder, () -> staging.remove(folder));
+    submitted = new PolledJob(id, handle);
+    return handle.status();
+  }
+
+  @Override
+  public @Nullable JobStatus getJobStatus(JobID id) throws IOException {
+    Optional<PolledJob> job = find(id);
+    return job.isPresent() ? job.get().status() : null;
+  }
+
+  @Override
+  public Counters getJobCounters(JobID id) throws IOException {
+    return handle(id).counters();
+  }
+
+  @Override
+  public TaskReport[] getTaskReports(JobID id, TaskType type) throws IOException {
+    return handle(id).taskReports(type).toArray(new TaskReport[0]);
+  }
+
+  @Override
+  public TaskCompletionEvent[] getTaskCompletionEvents(JobID id, int from, int count)
+      throws IOException {
+    return handle(id).completionEvents(from, count).toArray(new TaskCompletionEvent[0]);
+  }
+
+  @Override
+  public String[] getTaskDiagnostics(TaskAttemptID attempt) throws IOException {
+    return handle(attempt.getJobID()).diagnostics(attempt).toArray(new String[0]);
+  }
+
+  @Override
+  public void killJob(JobID id) throws IOException {
+    handle(id).kill();
+  }
+
+  @Override
+  public boolean killTask(TaskAttemptID attempt, boolean shouldFail) throws IOException {
+    return handle(attempt.getJobID()).killAttempt(attempt, shouldFail);
+  }
+
+  @Override
+  public void setJobPriority(JobID id, String priority) throws IOException {
+    handle(id).setPriority(Integer.parseInt(priority));
+  }
+
+  private JobHandle handle(JobID id) throws IOException {
+    return find(id).orElseThrow(() -> new IOException("Job status not available for " + id)).handle;
+  }
+
+  private Optional<PolledJob> find(JobID id) throws IOException {
+    for (PolledJob held : new PolledJob[] {submitted, lastFound}) {
+      // Not equals(), which tells the ids of Hadoop's two APIs apart.
+      if (held != null && held.id.compareTo(id) == 0) {
+        return Optional.of(held);
+      }
+    }
+    Optional<PolledJob> found = service.find(id).map(handle -> new PolledJob(id, handle));
+    found.ifPresent(job -> lastFound = job);
+    return found;
+  }
+}

@@ -1,0 +1,63 @@
+package io.foldmill.hadoop;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.foldmill.JobEvent;
+import io.foldmill.client.JobHandle;
+import java.io.IOException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
+import org.apache.hadoop.mapreduce.JobID;
+import org.apache.hadoop.mapreduce.JobStatus;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job that Hadoop's client polls. The client cannot be woken from its sleep, so it is told to
+ * hardly sleep, and a status call that comes on the heels of another waits a moment for the job's
+ * end instead. The end is thus seen at once, and a long job costs few calls.
+ */
+final class PolledJob {
+  private static final long ON_THE_HEELS_NANOS = MILLISECONDS.toNanos(10);
+  private static final long WAIT_NANOS = MILLISECONDS.toNanos(20);
+
+  final JobID id;
+  final JobHandle handle;
+  private @Nullable Future<JobEvent.Ended> end;
+  private volatile long lastAnswer = System.nanoTime() - ON_THE_HEELS_NANOS;
+
+  PolledJob(JobID id, JobHandle handle) {
+    this.id = id;
+    this.handle = handle;
+  }
+
+  JobStatus status() throws IOException {
+    if (System.nanoTime() - lastAnswer < ON_THE_HEELS_NANOS) {
+      awaitEnd();
+    }
+    JobStatus status = handle.status();
+    lastAnswer = System.nanoTime();
+    return status;
+  }
+
+  private void awaitEnd() throws IOException {
+    try {
+      end().get(WAIT_NANOS, NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt(); // For the client's sleep to find, as it does in Hadoop.
+    } catch (ExecutionException e) {
+      throw new IOException("Lost track of " + id, e.getCause());
+    } catch (TimeoutException e) {
+      // Still running.
+    }
+  }
+
+  /** Asked for late, since following a job of another process costs a thread. */
+  private synchronized Future<JobEvent.Ended> end() {
+    if (end == null) {
+      end = handle.ended();
+    }
+    return end;
+  }
+}
