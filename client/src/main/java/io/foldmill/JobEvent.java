@@ -42,10 +42,7 @@ public sealed interface JobEvent {
   record AttemptStarted(long time, TaskAttemptID attempt, String slot, String input)
       implements JobEvent {}
 
-  /**
-   * A try ended. Its log is the last of what its worker or script wrote to stderr. A map that
-   * succeeded ends a second time, as failed, if its output later turns out to be damaged.
-   */
+  /** A try ended. Its log is the last of what its worker or script wrote to stderr. */
   record AttemptEnded(
       long time,
       TaskAttemptID attempt,

@@ -1,0 +1,103 @@
+package io.foldmill.engine;
+
+import io.foldmill.client.JobHandle;
+import io.foldmill.client.JobObserver;
+import io.foldmill.client.JobService;
+import io.foldmill.client.JobSpec;
+import io.foldmill.engine.commit.JobOutput;
+import io.foldmill.engine.input.Inputs;
+import io.foldmill.engine.job.JobRun;
+import io.foldmill.engine.schedule.Slots;
+import io.foldmill.history.History;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.JobID;
+import org.apache.hadoop.mapreduce.JobStatus;
+import org.apache.hadoop.mapreduce.MRConfig;
+import org.apache.hadoop.mapreduce.counters.Limits;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs jobs in this process. Its state is the process's, however many instances are loaded. */
+public final class Engine implements JobService {
+  private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+
+  /** Tells this process's jobs from all others in the user's history. */
+  private static final String ID_PREFIX =
+      "foldmill" + ThreadLocalRandom.current().nextLong(1_000_000_000L, 10_000_000_000L);
+
+  private static final AtomicInteger JOB_COUNT = new AtomicInteger();
+  private static final Slots SLOTS = new Slots(Runtime.getRuntime().availableProcessors());
+  private static final Registry JOBS = new Registry();
+  private static final History HISTORY = History.ofUser();
+  private static final List<JobObserver> OBSERVERS = observers();
+
+  @Override
+  public boolean serves(String framework) {
+    return framework.equals(MRConfig.LOCAL_FRAMEWORK_NAME) || framework.equals("foldmill");
+  }
+
+  @Override
+  public void prepare(Configuration conf) {
+    try {
+      Limits.init(conf); // Or Hadoop parses all its XML again, just for these.
+      Inputs.prepare(conf);
+      JobOutput.recover(conf);
+    } catch (IOException | RuntimeException e) {
+      LOG.warn("Could not prepare the job: {}", e.toString());
+    }
+  }
+
+  @Override
+  public JobID newJobId() {
+    return new JobID(ID_PREFIX, JOB_COUNT.incrementAndGet());
+  }
+
+  @Override
+  public JobHandle submit(JobSpec spec) throws IOException {
+    JobID id = spec.id();
+    JobRun run = JobRun.plan(spec, SLOTS, OBSERVERS, () -> JOBS.ended(id));
+    JOBS.started(id, run);
+    run.start();
+    return run.handle();
+  }
+
+  @Override
+  public Optional<JobHandle> find(JobID id) throws IOException {
+    Optional<JobHandle> own = JOBS.find(id);
+    return own.isPresent() ? own : HISTORY.find(id);
+  }
+
+  @Override
+  public List<JobStatus> list() throws IOException {
+    Map<String, JobStatus> byId = new HashMap<>();
+    for (JobStatus status : HISTORY.list()) {
+      byId.put(status.getJobID().toString(), status);
+    }
+    for (JobHandle job : JOBS.all()) {
+      JobStatus status = job.status();
+      byId.put(status.getJobID().toString(), status);
+    }
+    List<JobStatus> jobs = new ArrayList<>(byId.values());
+    jobs.sort(Comparator.comparingLong(JobStatus::getStartTime).thenComparing(JobStatus::getJobID));
+    return jobs;
+  }
+
+  /** Returns a job's followers; the last hears first, so a progress bar can clear the line. */
+  private static List<JobObserver> observers() {
+    List<JobObserver> observers = new ArrayList<>();
+    observers.add(HISTORY::record);
+    observers.add((spec, controls) -> new JobLog(spec));
+    ServiceLoader.load(JobObserver.class, Engine.class.getClassLoader()).forEach(observers::add);
+    return List.copyOf(observers);
+  }
+}

@@ -1,0 +1,107 @@
+package io.foldmill.engine;
+
+import io.foldmill.Counts;
+import io.foldmill.Failure;
+import io.foldmill.JobEvent;
+import io.foldmill.Outcome;
+import io.foldmill.client.JobSpec;
+import io.foldmill.client.Setting;
+import java.util.Locale;
+import java.util.function.Consumer;
+import org.apache.hadoop.mapreduce.TaskCounter;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What a job says in the log: a line when it starts, its warnings, and how it ended. */
+final class JobLog implements Consumer<JobEvent> {
+  private static final Logger LOG = LoggerFactory.getLogger(JobLog.class);
+
+  private final JobSpec job;
+  private final int reduces;
+  private long startTime;
+  private int failedTries;
+  private JobEvent.@Nullable AttemptEnded firstFailed;
+
+  JobLog(JobSpec job) {
+    this.job = job;
+    this.reduces = job.conf().getNumReduceTasks();
+  }
+
+  @Override
+  public void accept(JobEvent event) {
+    if (event instanceof JobEvent.Submitted) {
+      startTime = event.time();
+    } else if (event instanceof JobEvent.Placed placed) {
+      LOG.info(
+          "{} runs {} and {}, placement {} ({} at once): {}",
+          job.id(),
+          count(job.splits().size(), "map"),
+          count(reduces, "reduce"),
+          placed.placement().name().toLowerCase(Locale.ROOT),
+          placed.slots(),
+          placed.reason());
+    } else if (event instanceof JobEvent.Warned warned) {
+      LOG.warn("{}: {}", job.id(), warned.message());
+    } else if (event instanceof JobEvent.AttemptEnded attempt) {
+      if (attempt.outcome() == Outcome.FAILED && failedTries++ == 0) {
+        firstFailed = attempt;
+      }
+    } else if (event instanceof JobEvent.Ended ended) {
+      Failure failure = ended.failure();
+      if (failure == null) {
+        succeeded(ended);
+      } else {
+        failed(ended.outcome(), failure);
+      }
+    }
+  }
+
+  private void succeeded(JobEvent.Ended ended) {
+    if (firstFailed != null) {
+      LOG.warn(
+          "{} got over {}. The first was {}: {}",
+          job.id(),
+          count(failedTries, "failure"),
+          firstFailed.attempt(),
+          firstFailed.failure());
+    }
+    Counts counts = ended.counts();
+    TaskCounter out =
+        reduces == 0 ? TaskCounter.MAP_OUTPUT_RECORDS : TaskCounter.REDUCE_OUTPUT_RECORDS;
+    LOG.info(
+        "{} succeeded in {} s: {} in, {} out",
+        job.id(),
+        (ended.time() - startTime + 5) / 10 / 100.0,
+        count(counts.get(TaskCounter.MAP_INPUT_RECORDS), "record"),
+        counts.get(out));
+  }
+
+  private void failed(Outcome outcome, Failure failure) {
+    if (outcome == Outcome.KILLED) {
+      LOG.warn("{}: {}", job.id(), failure);
+    } else if (failure.trace().isEmpty()) {
+      LOG.error("{} failed. {}", job.id(), failure);
+    } else if (wantsTrace()) {
+      LOG.error("{} failed. {}\n{}", job.id(), failure, failure.trace());
+    } else {
+      LOG.error(
+          "{} failed. {}\n  For the full trace: foldmill --trace, or {}=true.",
+          job.id(),
+          failure,
+          Setting.TRACE.key());
+    }
+  }
+
+  private boolean wantsTrace() {
+    try {
+      return Setting.TRACE.get(job.conf());
+    } catch (IllegalArgumentException e) {
+      return false; // That bad value may be the very failure that is being told.
+    }
+  }
+
+  private static String count(long number, String noun) {
+    return number + " " + noun + (number == 1 ? "" : "s");
+  }
+}

@@ -1,0 +1,135 @@
+package io.foldmill.engine.cache;
+
+import java.io.File;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.util.RunJar;
+
+/**
+ * Makes a job's private copies, each once, so that neither the driver nor a task harms the other.
+ */
+final class Copies {
+  private final Configuration conf;
+  private final Path scratch;
+  private final Map<String, Path> files = new HashMap<>();
+  private final Map<String, Path> archives = new HashMap<>();
+  private int folders;
+
+  Copies(Configuration conf, Path scratch) {
+    this.conf = conf;
+    this.scratch = scratch;
+  }
+
+  /** Copies a file or a folder under its own name. An unpacked archive is a folder of that name. */
+  Path of(org.apache.hadoop.fs.Path source, boolean unpack) throws IOException {
+    FileSystem fs = source.getFileSystem(conf);
+    Path copy = newFolder().resolve(source.getName());
+    try {
+      copy(fs, fs.getFileStatus(source), copy);
+    } catch (FileNotFoundException e) {
+      throw new FileNotFoundException("The cache file " + source + " does not exist");
+    }
+    Path result = unpack && Files.isRegularFile(copy) ? unpack(copy, source) : copy;
+    (unpack ? archives : files).putIfAbsent(source.toUri().getPath(), result);
+    return result;
+  }
+
+  /** Returns the copy of a classpath entry, which Hadoop names without its file system. */
+  Path matching(org.apache.hadoop.fs.Path entry, boolean unpack) throws IOException {
+    Path known = (unpack ? archives : files).get(entry.toUri().getPath());
+    return known != null ? known : of(entry, unpack);
+  }
+
+  /** Returns a job jar, its {@code classes} folder, and the jars in its {@code lib} folder. */
+  List<Path> classpathOf(org.apache.hadoop.fs.Path source) throws IOException {
+    String scheme = source.toUri().getScheme();
+    Path jar =
+        scheme == null || scheme.equals("file")
+            ? new File(source.toUri().getPath()).toPath().toAbsolutePath()
+            : of(source, false);
+    List<Path> classpath = new ArrayList<>(List.of(jar));
+    if (hasNestedClasspath(jar)) {
+      Path folder = newFolder();
+      RunJar.unJar(jar.toFile(), folder.toFile(), Pattern.compile("(classes|lib)/.*"));
+      classpath.add(Files.createDirectories(folder.resolve("classes")));
+      try (Stream<Path> libraries = Files.list(Files.createDirectories(folder.resolve("lib")))) {
+        libraries.sorted().forEach(classpath::add);
+      }
+    }
+    return classpath;
+  }
+
+  private static boolean hasNestedClasspath(Path jar) throws IOException {
+    if (!Files.isRegularFile(jar)) {
+      return false;
+    }
+    try (ZipFile zip = new ZipFile(jar.toFile())) {
+      for (var entries = zip.entries(); entries.hasMoreElements(); ) {
+        String name = entries.nextElement().getName();
+        if (name.startsWith("classes/") || (name.startsWith("lib/") && name.endsWith(".jar"))) {
+          return true;
+        }
+      }
+    } catch (ZipException e) {
+      // Hadoop's local runner never opens the jar, so a job may well run without it.
+    }
+    return false;
+  }
+
+  private static void copy(FileSystem fs, FileStatus source, Path target) throws IOException {
+    if (source.isDirectory()) {
+      Files.createDirectory(target);
+      for (FileStatus child : fs.listStatus(source.getPath())) {
+        copy(fs, child, target.resolve(child.getPath().getName()));
+      }
+    } else {
+      try (InputStream in = fs.open(source.getPath())) {
+        Files.copy(in, target);
+      }
+      target.toFile().setExecutable(true); // As Hadoop does, for scripts.
+    }
+  }
+
+  private Path unpack(Path archive, org.apache.hadoop.fs.Path source) throws IOException {
+    String name = archive.getFileName().toString().toLowerCase(Locale.ROOT);
+    Path folder = newFolder().resolve(archive.getFileName());
+    try {
+      if (name.endsWith(".jar") || name.endsWith(".zip")) {
+        FileUtil.unZip(archive.toFile(), Files.createDirectory(folder).toFile());
+      } else if (name.endsWith(".tar") || name.endsWith(".tar.gz") || name.endsWith(".tgz")) {
+        FileUtil.unTar(archive.toFile(), folder.toFile());
+      } else {
+        return archive;
+      }
+    } catch (IOException e) {
+      throw new IOException("Cannot unpack the cache archive " + source + ": " + e.getMessage(), e);
+    }
+    Files.delete(archive);
+    try (Stream<Path> entries = Files.walk(folder)) {
+      entries
+          .filter(entry -> !Files.isSymbolicLink(entry))
+          .forEach(entry -> entry.toFile().setExecutable(true));
+    }
+    return folder;
+  }
+
+  private Path newFolder() throws IOException {
+    return Files.createDirectory(scratch.resolve("cache-" + folders++));
+  }
+}

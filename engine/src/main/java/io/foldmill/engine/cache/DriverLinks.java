@@ -1,0 +1,79 @@
+package io.foldmill.engine.cache;
+
+import io.foldmill.engine.scratch.Scratch;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/**
+ * Cache links in the driver's own folder, for tasks that must run in its JVM and yet open them
+ * through {@code java.io}. Jobs that need one name take turns, in any process.
+ */
+public final class DriverLinks implements Closeable {
+  private final Map<String, Path> wanted;
+  private final Consumer<String> warn;
+  private final List<Path> made = new ArrayList<>();
+
+  public DriverLinks(Map<String, Path> links, Consumer<String> warn) {
+    this.wanted =
+        new TreeMap<>(links); // One order for all jobs, so that no two wait for each other.
+    this.warn = warn;
+  }
+
+  /** Makes the links that are missing. Returns false if one has to wait for another job's. */
+  public boolean tryCreate() throws IOException {
+    for (var links = wanted.entrySet().iterator(); links.hasNext(); links.remove()) {
+      Map.Entry<String, Path> link = links.next();
+      if (!tryCreate(Path.of(link.getKey()), link.getValue())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean tryCreate(Path name, Path target) throws IOException {
+    try {
+      made.add(Files.createSymbolicLink(name, target));
+      return true;
+    } catch (FileAlreadyExistsException taken) {
+      return giveWay(name, target);
+    }
+  }
+
+  private boolean giveWay(Path name, Path target) throws IOException {
+    try {
+      if (Files.isSymbolicLink(name) && Scratch.holds(Files.readSymbolicLink(name))) {
+        if (!Files.exists(name)) { // Its job died, and its scratch folder has been cleared.
+          Files.delete(name);
+        }
+        return false;
+      }
+      if (Files.isRegularFile(target) && Files.mismatch(name, target) >= 0) {
+        warn.accept(
+            "Tasks will read the working folder's '"
+                + name
+                + "', not the cache file of that name.");
+      }
+      return true;
+    } catch (NoSuchFileException gone) {
+      return Files.isSymbolicLink(name); // The user's own, and broken; or else free by now.
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    for (Path link : made) {
+      if (Files.isSymbolicLink(link)) {
+        Files.delete(link);
+      }
+    }
+  }
+}

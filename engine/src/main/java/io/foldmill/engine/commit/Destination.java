@@ -1,0 +1,47 @@
+package io.foldmill.engine.commit;
+
+import java.io.IOException;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.FileOutputCommitter;
+import org.apache.hadoop.mapred.FileOutputFormat;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.OutputCommitter;
+import org.apache.hadoop.mapreduce.OutputFormat;
+import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.util.ReflectionUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A committer of either API.
+ *
+ * @param format the new API's output format that made the committer; the old API has none
+ */
+public record Destination(OutputCommitter committer, @Nullable OutputFormat<?, ?> format) {
+  /** Makes a try's committer, by the API of its side, and tells the try where to write. */
+  public static Destination of(TaskAttemptContext context)
+      throws IOException, InterruptedException, ClassNotFoundException {
+    JobConf conf = context.getJobConf();
+    Destination destination = create(context);
+    Path output = FileOutputFormat.getOutputPath(conf);
+    if (output != null) {
+      FileOutputFormat.setWorkOutputPath(
+          conf,
+          destination.committer instanceof FileOutputCommitter old
+              ? old.getTaskAttemptPath(context)
+              : output);
+    }
+    return destination;
+  }
+
+  static Destination create(TaskAttemptContext context)
+      throws IOException, InterruptedException, ClassNotFoundException {
+    JobConf conf = context.getJobConf();
+    boolean isMap = context.getTaskAttemptID().getTaskType() == TaskType.MAP;
+    if (isMap ? conf.getUseNewMapper() : conf.getUseNewReducer()) {
+      OutputFormat<?, ?> format = ReflectionUtils.newInstance(context.getOutputFormatClass(), conf);
+      return new Destination(format.getOutputCommitter(context), format);
+    }
+    return new Destination(conf.getOutputCommitter(), null);
+  }
+}

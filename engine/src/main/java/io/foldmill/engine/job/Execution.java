@@ -1,0 +1,256 @@
+package io.foldmill.engine.job;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.foldmill.Counts;
+import io.foldmill.Failure;
+import io.foldmill.JobEvent;
+import io.foldmill.Outcome;
+import io.foldmill.engine.job.Attempt.Stop;
+import io.foldmill.engine.schedule.Slots;
+import io.foldmill.engine.task.Diagnosis;
+import io.foldmill.engine.task.Pulse;
+import io.foldmill.engine.task.TaskResult;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.BooleanSupplier;
+import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+
+/**
+ * Sees a job's tasks through: retries, timeouts and kills. Other threads only post to its inbox;
+ * all state changes on the job's thread, within {@link #serveUntil}.
+ */
+final class Execution implements Crew.Foreman {
+  /** How long a stopped try has to end by itself, before it is abandoned. */
+  static final long GRACE_MILLIS = 1500;
+
+  private static final long TICK_MILLIS = 100;
+
+  private final Plan plan;
+  private final Reports reports;
+  private final Crew crew;
+  private final long timeoutMillis;
+  private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
+  private final Map<TaskAttemptID, Attempt> running = new ConcurrentHashMap<>();
+  private long lastTickNanos = System.nanoTime();
+  private boolean ending;
+
+  Execution(Plan plan, Reports reports, Slots.Share share) {
+    this.plan = plan;
+    this.reports = reports;
+    this.crew = new Crew(plan, this, share);
+    this.timeoutMillis = plan.conf().getLong(MRJobConfig.TASK_TIMEOUT, 600_000);
+  }
+
+  void start() {
+    crew.hire();
+  }
+
+  /** Runs a phase to its end, or throws {@link JobEnd}. */
+  void run(Phase phase) throws InterruptedException {
+    crew.queue(phase.tasks);
+    serveUntil(phase::isDone);
+  }
+
+  /** Does what was posted, and watches the tries, until the inbox is empty and the test holds. */
+  void serveUntil(BooleanSupplier done) throws InterruptedException {
+    while (!inbox.isEmpty() || !done.getAsBoolean()) {
+      long sinceTick = NANOSECONDS.toMillis(System.nanoTime() - lastTickNanos);
+      if (sinceTick >= TICK_MILLIS) {
+        tick(sinceTick);
+      } else {
+        Runnable message = inbox.poll(TICK_MILLIS - sinceTick, MILLISECONDS);
+        if (message != null) {
+          message.run();
+        }
+      }
+    }
+  }
+
+  /** Stops whatever still runs, and returns when no try can write or commit any more. */
+  void finish() throws InterruptedException {
+    ending = true;
+    crew.dismiss();
+    serveUntil(() -> true);
+    Stop stop = new Stop(Outcome.KILLED, Failure.of("The job ended."), false);
+    running.values().forEach(attempt -> attempt.stopForGood(stop));
+    serveUntil(running::isEmpty);
+    crew.disband();
+  }
+
+  // Called by other threads.
+
+  private void post(Runnable message) {
+    inbox.add(message);
+  }
+
+  /** Waits a moment for the effect, which a client that asks next would expect to see. */
+  void postAndWait(Runnable message) {
+    CompletableFuture.runAsync(message, this::post)
+        .completeOnTimeout(null, GRACE_MILLIS, MILLISECONDS)
+        .join();
+  }
+
+  void end(Outcome outcome, Failure failure) {
+    post(() -> endNow(outcome, failure));
+  }
+
+  boolean stop(TaskAttemptID id, boolean fail) {
+    Attempt attempt = running.get(org.apache.hadoop.mapred.TaskAttemptID.downgrade(id));
+    if (attempt == null) {
+      return false;
+    }
+    Failure why =
+        Failure.of(fail ? "The try was failed on request." : "The try was killed on request.");
+    post(() -> attempt.stop(new Stop(fail ? Outcome.FAILED : Outcome.KILLED, why, true)));
+    return true;
+  }
+
+  @Override
+  public void started(Attempt attempt, String input) {
+    var event =
+        new JobEvent.AttemptStarted(
+            System.currentTimeMillis(), attempt.id, attempt.lane.name, input);
+    post(
+        () -> {
+          running.put(attempt.id, attempt);
+          reports.emit(event);
+        });
+  }
+
+  @Override
+  public void ended(Attempt attempt, TaskResult result) {
+    long time = System.currentTimeMillis();
+    post(() -> settle(attempt, result, time));
+  }
+
+  @Override
+  public void warn(String message) {
+    if (reports.isNews(message)) {
+      post(() -> reports.emit(new JobEvent.Warned(System.currentTimeMillis(), message)));
+    }
+  }
+
+  @Override
+  public void broke(Throwable cause) {
+    end(Outcome.FAILED, Diagnosis.of(cause, plan.conf()));
+  }
+
+  // On the job's thread.
+
+  private void endNow(Outcome outcome, Failure failure) {
+    if (!ending) {
+      throw new JobEnd(outcome, failure);
+    }
+  }
+
+  private void tick(long elapsedMillis) {
+    lastTickNanos = System.nanoTime();
+    plan.output().heartbeat();
+    for (Attempt attempt : running.values()) {
+      Stop stop = attempt.stop();
+      if (stop == null) {
+        checkAlive(attempt);
+      } else if (NANOSECONDS.toMillis(lastTickNanos - stop.nanos()) > GRACE_MILLIS) {
+        abandon(attempt, stop);
+      }
+    }
+    reports.tick(new ArrayList<>(running.values()), elapsedMillis);
+  }
+
+  private void checkAlive(Attempt attempt) {
+    long silentMillis = attempt.check();
+    if (timeoutMillis <= 0 || silentMillis <= timeoutMillis) {
+      return;
+    }
+    Failure timeout =
+        Diagnosis.timeout(timeoutMillis, attempt.running.stack(), attempt.lastPulse());
+    if (!attempt.stop(new Stop(Outcome.FAILED, timeout, false))) {
+      // It hangs in its commit. Some of its files may have moved, so no other try can be trusted.
+      attempt.stopForGood(new Stop(Outcome.FAILED, timeout, false));
+      endNow(Outcome.FAILED, blame(attempt.task + " failed to commit", timeout));
+    }
+  }
+
+  private void abandon(Attempt attempt, Stop stop) {
+    attempt.running.abandon();
+    crew.replace(attempt.lane);
+    var result = new TaskResult.Failed(attempt.lastPulse(), "", stop.failure(), false);
+    settle(attempt, result, System.currentTimeMillis());
+  }
+
+  private void settle(Attempt attempt, TaskResult result, long time) {
+    if (running.remove(attempt.id) == null) { // Abandoned, and back from the dead.
+      if (result instanceof TaskResult.Done done) {
+        IOUtils.cleanupWithLogger(null, done.output());
+      }
+    } else if (result instanceof TaskResult.Done done) {
+      attempt.task.output = done.output();
+      attempt.task.phase.succeeded();
+      Pulse pulse = done.pulse();
+      reports.emit(
+          new JobEvent.AttemptEnded(
+              time,
+              attempt.id,
+              Outcome.SUCCEEDED,
+              pulse.status(),
+              pulse.counts(),
+              null,
+              done.log()));
+      if (!ending) {
+        reports.count(pulse.counts());
+      }
+    } else {
+      settleFailure(attempt, (TaskResult.Failed) result, time);
+      attempt.lane.resume();
+    }
+  }
+
+  private void settleFailure(Attempt attempt, TaskResult.Failed result, long time) {
+    Stop stop = attempt.stop();
+    Outcome outcome = stop == null ? Outcome.FAILED : stop.outcome();
+    Failure failure = stop == null ? result.failure() : stop.failure();
+    reports.emit(
+        new JobEvent.AttemptEnded(
+            time,
+            attempt.id,
+            outcome,
+            result.pulse().status(),
+            Counts.NONE,
+            failure,
+            result.log()));
+    Task task = attempt.task;
+    if (ending) {
+      return;
+    }
+    if (outcome == Outcome.FAILED) {
+      task.failures++;
+    }
+    boolean safe = plan.decision().retriesSafe() || (stop != null && stop.requested());
+    boolean curable = stop != null || !result.permanent();
+    if (outcome == Outcome.KILLED || (safe && curable && task.failures < task.phase.maxAttempts)) {
+      crew.retry(task);
+      return;
+    }
+    String times = task.failures > 1 ? " failed " + task.failures + " times" : " failed";
+    boolean spared = !safe && curable && task.failures < task.phase.maxAttempts;
+    Failure last =
+        blame(task + times + (spared ? " (not retried, as it changes static state)" : ""), failure);
+    if (task.phase.tolerateFailure()) {
+      warn("Left out of the output: " + last);
+    } else {
+      endNow(Outcome.FAILED, last);
+    }
+  }
+
+  private static Failure blame(String what, Failure why) {
+    return new Failure(what + ": " + why.cause(), why.place(), why.cure(), why.trace());
+  }
+}

@@ -1,0 +1,91 @@
+package io.foldmill.engine.job;
+
+import io.foldmill.Placement;
+import io.foldmill.collector.MapOutput;
+import io.foldmill.engine.task.TaskSpec;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.JobID;
+import org.apache.hadoop.mapred.TaskAttemptID;
+import org.apache.hadoop.mapred.TaskID;
+import org.apache.hadoop.mapreduce.TaskType;
+
+/** All the maps of a job, or all its reduces, and how much failure they may bear. */
+final class Phase {
+  final TaskType type;
+  final String noun;
+  final List<Task> tasks = new ArrayList<>();
+  final int lanes;
+  final int maxAttempts;
+
+  private final Plan plan;
+  private final int maxFailedPercent;
+  private final int parallelism;
+  private List<MapOutput> inputs = List.of();
+  private int finished;
+  private int failed;
+
+  Phase(Plan plan, TaskType type) {
+    JobConf conf = plan.conf();
+    boolean isMap = type == TaskType.MAP;
+    this.plan = plan;
+    this.type = type;
+    this.noun = isMap ? "Map" : "Reduce";
+    this.lanes = plan.lanes(type);
+    this.maxAttempts = isMap ? conf.getMaxMapAttempts() : conf.getMaxReduceAttempts();
+    this.maxFailedPercent =
+        isMap ? conf.getMaxMapTaskFailuresPercent() : conf.getMaxReduceTaskFailuresPercent();
+    // Only in threads is it known that the user's comparators share nothing.
+    this.parallelism =
+        plan.placement() == Placement.THREADS
+            ? Math.max(1, plan.threads() / Math.max(1, lanes))
+            : 1;
+    JobID job = JobID.downgrade(plan.spec().id());
+    for (int number = 0; number < plan.tasks(type); number++) {
+      tasks.add(new Task(this, new TaskID(job, type, number)));
+    }
+  }
+
+  /** Gives the reduces their input. Call it before any of them is queued. */
+  void follow(Phase maps) {
+    inputs = maps.outputs();
+  }
+
+  List<MapOutput> outputs() {
+    List<MapOutput> outputs = new ArrayList<>();
+    for (Task task : tasks) {
+      if (task.output != null) {
+        outputs.add(task.output);
+      }
+    }
+    return outputs;
+  }
+
+  TaskSpec nextTry(Task task) {
+    TaskAttemptID id = new TaskAttemptID(task.id, task.tries++);
+    return type == TaskType.MAP
+        ? new TaskSpec.MapSplit(id, parallelism, plan.spec().splits().get(task.id.getId()))
+        : new TaskSpec.ReducePartition(id, parallelism, inputs);
+  }
+
+  void succeeded() {
+    finished++;
+  }
+
+  /** Counts a task that failed for good, and says whether the job may go on without it. */
+  boolean tolerateFailure() {
+    finished++;
+    failed++;
+    return failed * 100L <= (long) maxFailedPercent * tasks.size();
+  }
+
+  boolean isDone() {
+    return finished == tasks.size();
+  }
+
+  /** Returns the phase's progress, given the sum of its running tries'. */
+  float progress(float running) {
+    return tasks.isEmpty() ? 0 : Math.min(1, (finished + running) / tasks.size());
+  }
+}

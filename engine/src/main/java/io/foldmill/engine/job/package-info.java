@@ -1,0 +1,8 @@
+/**
+ * A job's life. {@link JobRun} owns its state, on one thread; {@link Lane}s run its tries and
+ * report back.
+ */
+@NullMarked
+package io.foldmill.engine.job;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,100 @@
+package io.foldmill.engine.scratch;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.JobID;
+import org.apache.hadoop.mapreduce.MRConfig;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A job's private folder for spills, cache files and working folders. */
+public final class Scratch implements Closeable {
+  private static final Logger LOG = LoggerFactory.getLogger(Scratch.class);
+  private static final String PREFIX = "scratch_job_foldmill";
+
+  private final LockedFolder folder;
+
+  private Scratch(LockedFolder folder) {
+    this.folder = folder;
+  }
+
+  /** Makes the folder, under the first of the job's local folders. */
+  public static Scratch create(Configuration conf, JobID job) throws IOException {
+    String[] roots = conf.getTrimmedStrings(MRConfig.LOCAL_DIR);
+    String root = roots.length == 0 ? System.getProperty("java.io.tmpdir") : roots[0];
+    try {
+      Path parent = Path.of(new org.apache.hadoop.fs.Path(root).toUri().getPath()).toAbsolutePath();
+      if (!Files.isDirectory(parent)) {
+        Files.createDirectories(parent);
+      }
+      Path path = parent.resolve("scratch_" + job);
+      Optional<LockedFolder> taken;
+      do { // A job that clears up may, for an instant, take the new folder for a dead one.
+        taken = LockedFolder.acquire(path, ownerOnly(parent));
+      } while (taken.isEmpty());
+      return new Scratch(taken.get());
+    } catch (IOException e) {
+      throw new IOException(
+          "Cannot make a scratch folder in %s (%s). Set %s to a folder that you can write to."
+              .formatted(root, e, MRConfig.LOCAL_DIR),
+          e);
+    }
+  }
+
+  /** Says whether a path leads into some job's scratch folder. */
+  public static boolean holds(Path path) {
+    return path.toString().contains(PREFIX);
+  }
+
+  public Path path() {
+    return folder.path();
+  }
+
+  /** Deletes the neighbouring scratch folders of this user whose processes have died. */
+  public void clearDeadNeighbours() {
+    try {
+      for (Path neighbour : Trees.list(path().getParent())) {
+        if (neighbour.getFileName().toString().startsWith(PREFIX) && isOurUsers(neighbour)) {
+          LockedFolder.acquire(neighbour, ownerOnly(neighbour))
+              .ifPresent(dead -> new Scratch(dead).close());
+        }
+      }
+    } catch (IOException e) {
+      LOG.debug("Left old scratch folders for the next job to clear", e);
+    }
+  }
+
+  private boolean isOurUsers(Path neighbour) throws IOException {
+    return !neighbour.equals(path())
+        && Files.isDirectory(neighbour, LinkOption.NOFOLLOW_LINKS)
+        && Files.getOwner(neighbour).equals(Files.getOwner(path()));
+  }
+
+  @Override
+  public void close() {
+    try {
+      try {
+        folder.clear();
+      } finally {
+        folder.release();
+      }
+    } catch (IOException e) {
+      LOG.warn("Could not remove the scratch folder {}: {}", path(), e.toString());
+    }
+  }
+
+  private static FileAttribute<?>[] ownerOnly(Path near) {
+    return near.getFileSystem().supportedFileAttributeViews().contains("posix")
+        ? new FileAttribute<?>[] {
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"))
+        }
+        : new FileAttribute<?>[0];
+  }
+}

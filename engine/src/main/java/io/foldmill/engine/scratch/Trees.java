@@ -1,0 +1,37 @@
+package io.foldmill.engine.scratch;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Lists and deletes folders that others may be deleting from as well. Follows no link. */
+public final class Trees {
+  private Trees() {}
+
+  /** Returns a folder's entries, and none for what is not a folder. */
+  public static List<Path> list(Path folder) throws IOException {
+    List<Path> entries = new ArrayList<>();
+    if (Files.isDirectory(folder, NOFOLLOW_LINKS)) {
+      try (DirectoryStream<Path> stream = Files.newDirectoryStream(folder)) {
+        stream.forEach(entries::add);
+      } catch (NoSuchFileException e) {
+        // Gone since the check.
+      }
+    }
+    return entries;
+  }
+
+  /** Deletes a file or a whole folder, if it is there. */
+  public static void delete(Path path) throws IOException {
+    for (Path entry : list(path)) {
+      delete(entry);
+    }
+    Files.deleteIfExists(path);
+  }
+}

@@ -1,0 +1,88 @@
+package io.foldmill.engine.streaming;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.commons.lang3.StringUtils;
+
+/** What a try lends to its scripts: folders, a log, and an end when the try ends. */
+public final class ScriptHost {
+  private static final int MAX_LOG_CHARS = 8192;
+
+  /** A try's configuration, which is all that Hadoop's API hands to a mapper or a reducer. */
+  public interface Source {
+    ScriptHost scriptHost();
+  }
+
+  private final Map<String, Path> links;
+  private final Supplier<Path> scratchNames;
+  private final Consumer<String> warnings;
+  private final List<Process> processes = new ArrayList<>();
+  private String log = "";
+  private boolean ended;
+
+  public ScriptHost(Map<String, Path> links, Supplier<Path> scratchNames, Consumer<String> warn) {
+    this.links = links;
+    this.scratchNames = scratchNames;
+    this.warnings = warn;
+  }
+
+  /** Ends the try's scripts and all that they started, and lets no other start. */
+  public synchronized void killAll() {
+    ended = true;
+    processes.forEach(ScriptHost::kill);
+  }
+
+  /** Returns the last of what the try's scripts wrote to stderr. */
+  public synchronized String log() {
+    return log;
+  }
+
+  static void kill(Process process) {
+    if (process.isAlive()) {
+      List<ProcessHandle> children = process.descendants().toList(); // Orphans cannot be found.
+      process.toHandle().destroyForcibly();
+      children.forEach(ProcessHandle::destroyForcibly);
+    }
+  }
+
+  synchronized Process start(ProcessBuilder builder) throws IOException {
+    if (ended) {
+      throw new InterruptedIOException("The try was stopped");
+    }
+    processes.removeIf(process -> !process.isAlive());
+    Process process = builder.start();
+    processes.add(process);
+    return process;
+  }
+
+  /** Makes a working folder that holds the job's cache files. */
+  Path newFolder() throws IOException {
+    Path folder = Files.createDirectory(scratchNames.get());
+    for (Map.Entry<String, Path> link : links.entrySet()) {
+      Path name = folder.resolve(link.getKey());
+      Files.createDirectories(name.getParent());
+      if (Files.isDirectory(link.getValue())) {
+        Files.createSymbolicLink(name, link.getValue());
+      } else {
+        // Python looks for imports beside the real file, so scripts must truly be neighbours.
+        Files.createLink(name, link.getValue());
+      }
+    }
+    return folder;
+  }
+
+  synchronized void log(String text) {
+    log = StringUtils.right(log + text, MAX_LOG_CHARS);
+  }
+
+  void warn(String message) {
+    warnings.accept(message);
+  }
+}

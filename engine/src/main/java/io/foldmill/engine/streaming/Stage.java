@@ -1,0 +1,32 @@
+package io.foldmill.engine.streaming;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
+import org.apache.hadoop.conf.Configuration;
+
+/** The part that a script plays, and the settings that go with it. */
+enum Stage {
+  MAP("mapper", "map", "map"),
+  COMBINE("combiner", "combine", "reduce"),
+  REDUCE("reducer", "reduce", "reduce");
+
+  static final String NO_COMMAND = "NONE";
+
+  final String role;
+
+  /** The word in the keys for formats and separators. A combiner uses the reducer's. */
+  final String side;
+
+  private final String commandKey;
+
+  Stage(String role, String verb, String side) {
+    this.role = role;
+    this.side = side;
+    this.commandKey = "stream." + verb + ".streamprocessor";
+  }
+
+  String command(Configuration conf) {
+    return URLDecoder.decode(conf.get(commandKey, NO_COMMAND), UTF_8);
+  }
+}

@@ -1,0 +1,88 @@
+package io.foldmill.engine.streaming;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapred.Reporter;
+import org.apache.hadoop.util.LineReader;
+
+/**
+ * Reads a script's stderr. {@code reporter:} lines go to the task; the rest is passed on, but the
+ * last few lines only once the script has succeeded, because a failure quotes them, and quotes them
+ * once however many tries there were.
+ */
+final class Stderr {
+  private static final int HELD_LINES = 12;
+  private static final int MAX_LINE_BYTES = 16 * 1024;
+  private static final int MAX_QUOTED_CHARS = 150;
+
+  private final String counterPrefix;
+  private final String statusPrefix;
+  private final Reporter reporter;
+  private final ScriptHost host;
+  private final Deque<String> held = new ArrayDeque<>();
+
+  Stderr(Configuration conf, Reporter reporter, ScriptHost host) {
+    String prefix = conf.get("stream.stderr.reporter.prefix", "reporter:");
+    this.counterPrefix = prefix + "counter:";
+    this.statusPrefix = prefix + "status:";
+    this.reporter = reporter;
+    this.host = host;
+  }
+
+  void drain(InputStream stream) throws IOException {
+    try (LineReader lines = new LineReader(stream, 4096)) {
+      for (Text line = new Text(); lines.readLine(line, MAX_LINE_BYTES) > 0; ) {
+        reporter.progress();
+        accept(line.toString());
+      }
+    }
+  }
+
+  /** Passes on the lines that were held back. */
+  void release() {
+    held.forEach(System.err::println);
+  }
+
+  /** Returns the lines that were held back, indented for a failure's block. */
+  String quote() {
+    StringBuilder quote = new StringBuilder();
+    for (String line : held) {
+      quote.append("\n    ").append(StringUtils.abbreviate(line, MAX_QUOTED_CHARS));
+    }
+    return quote.toString();
+  }
+
+  private void accept(String line) {
+    if (line.startsWith(counterPrefix)) {
+      count(line.substring(counterPrefix.length()).trim());
+    } else if (line.startsWith(statusPrefix)) {
+      reporter.setStatus(line.substring(statusPrefix.length()).trim());
+    } else {
+      host.log(line + "\n");
+      held.add(line);
+      if (held.size() > HELD_LINES) {
+        System.err.println(held.remove());
+      }
+    }
+  }
+
+  private void count(String text) {
+    String[] fields = text.split(",");
+    if (fields.length == 3) {
+      try {
+        reporter.incrCounter(fields[0], fields[1], Long.parseLong(fields[2]));
+        return;
+      } catch (NumberFormatException e) {
+        // As wrong as a missing field.
+      }
+    }
+    host.warn(
+        "A script wrote a counter line that is not '%sgroup,name,amount'; it was not counted."
+            .formatted(counterPrefix));
+  }
+}

@@ -1,0 +1,35 @@
+package io.foldmill.engine.streaming;
+
+import org.apache.hadoop.mapred.JobConf;
+
+/** Puts this package's classes where a streaming job names Hadoop's. */
+public final class Streaming {
+  private static final String PIPES = "org.apache.hadoop.streaming.Pipe";
+
+  private Streaming() {}
+
+  /** Returns the settings that tasks should run with: the same ones, unless the job has scripts. */
+  public static JobConf adapt(JobConf job) {
+    boolean maps = isScript(job, "mapred.mapper.class", "Mapper", Stage.MAP);
+    boolean combines = isScript(job, "mapred.combiner.class", "Combiner", Stage.COMBINE);
+    boolean reduces = isScript(job, "mapred.reducer.class", "Reducer", Stage.REDUCE);
+    if (!maps && !combines && !reduces) {
+      return job;
+    }
+    JobConf conf = new JobConf(job);
+    if (maps) {
+      conf.setMapRunnerClass(ScriptMapper.class);
+    }
+    if (combines) {
+      conf.setCombinerClass(ScriptReducer.Combiner.class);
+    }
+    if (reduces) {
+      conf.setReducerClass(ScriptReducer.class);
+    }
+    return conf;
+  }
+
+  private static boolean isScript(JobConf job, String classKey, String role, Stage stage) {
+    return (PIPES + role).equals(job.get(classKey)) && !stage.command(job).equals(Stage.NO_COMMAND);
+  }
+}

@@ -1,0 +1,100 @@
+package io.foldmill.engine.task;
+
+import io.foldmill.client.Split;
+import io.foldmill.collector.MapOutput;
+import io.foldmill.collector.ReporterAdapter;
+import io.foldmill.collector.SortingCollector;
+import io.foldmill.engine.input.Inputs;
+import java.io.IOException;
+import org.apache.hadoop.mapred.FileSplit;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.MapRunnable;
+import org.apache.hadoop.mapreduce.InputFormat;
+import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.hadoop.mapreduce.OutputCommitter;
+import org.apache.hadoop.mapreduce.TaskCounter;
+import org.apache.hadoop.mapreduce.lib.map.WrappedMapper;
+import org.apache.hadoop.mapreduce.task.MapContextImpl;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a mapper over a split. Objects are made and closed in the order that Hadoop keeps. */
+final class MapWork<KI, VI, KO, VO> {
+  private final TaskAttempt task;
+  private final OutputCommitter committer;
+  private final JobConf conf;
+  private final TaskReporter reporter;
+  private @Nullable SortingCollector<KO, VO> collector;
+
+  MapWork(TaskAttempt task, OutputCommitter committer) {
+    this.task = task;
+    this.committer = committer;
+    this.conf = task.conf();
+    this.reporter = task.reporter();
+  }
+
+  /** Returns the map's sorted output, or null in a job without reducers. */
+  @Nullable MapOutput run(Split split)
+      throws IOException, InterruptedException, ClassNotFoundException {
+    reporter.tally(TaskCounter.SPLIT_RAW_BYTES).increment(split.bytes().length);
+    try {
+      if (conf.getUseNewMapper()) {
+        runMapper(split.thaw(InputSplit.class, conf));
+      } else {
+        runOldMapper(split.thaw(org.apache.hadoop.mapred.InputSplit.class, conf));
+      }
+      return collector == null ? null : collector.finish();
+    } finally {
+      if (collector != null) {
+        collector.close();
+      }
+    }
+  }
+
+  private void runMapper(InputSplit split)
+      throws IOException, InterruptedException, ClassNotFoundException {
+    reporter.reading(split);
+    Mapper<KI, VI, KO, VO> mapper = UserClasses.create(task.context().getMapperClass(), conf);
+    InputFormat<KI, VI> format = UserClasses.create(task.context().getInputFormatClass(), conf);
+    var reader = new Intake.Reader<>(task, Inputs.open(format, split, task.context()));
+    try (Outlet<KO, VO> outlet = openOutlet();
+        reader) {
+      var status = new ReporterAdapter(reporter);
+      Mapper<KI, VI, KO, VO>.Context context =
+          new WrappedMapper<KI, VI, KO, VO>()
+              .getMapContext(
+                  new MapContextImpl<>(
+                      conf, task.attempt(), reader, outlet, committer, status, split));
+      outlet.closeWith(context);
+      reader.initialize(split, context);
+      mapper.run(context);
+    }
+  }
+
+  private void runOldMapper(org.apache.hadoop.mapred.InputSplit split)
+      throws IOException, InterruptedException, ClassNotFoundException {
+    reporter.reading(split);
+    if (split instanceof FileSplit file) {
+      conf.set(MRJobConfig.MAP_INPUT_FILE, file.getPath().toString());
+      conf.setLong(MRJobConfig.MAP_INPUT_START, file.getStart());
+      conf.setLong(MRJobConfig.MAP_INPUT_PATH, file.getLength());
+    }
+    org.apache.hadoop.mapred.InputFormat<KI, VI> format = UserClasses.cast(conf.getInputFormat());
+    var reader = new Intake.OldReader<>(task, Inputs.open(format, split, conf, reporter));
+    try (Outlet<KO, VO> outlet = openOutlet();
+        reader) {
+      MapRunnable<KI, VI, KO, VO> runner = UserClasses.create(conf.getMapRunnerClass(), conf);
+      runner.run(reader, outlet, reporter);
+    }
+  }
+
+  private Outlet<KO, VO> openOutlet()
+      throws IOException, InterruptedException, ClassNotFoundException {
+    if (conf.getNumReduceTasks() == 0) {
+      return FileOutlet.open(task, conf.getUseNewMapper(), TaskCounter.MAP_OUTPUT_RECORDS);
+    }
+    collector = task.hold(new SortingCollector<>(task));
+    return ShuffleOutlet.open(task, collector);
+  }
+}

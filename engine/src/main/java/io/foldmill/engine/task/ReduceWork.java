@@ -1,0 +1,48 @@
+package io.foldmill.engine.task;
+
+import io.foldmill.collector.MapOutput;
+import io.foldmill.collector.ReduceInput;
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.OutputCommitter;
+import org.apache.hadoop.mapreduce.Reducer;
+import org.apache.hadoop.mapreduce.TaskCounter;
+
+/** Runs a reducer over a partition. */
+final class ReduceWork<KI, VI, KO, VO> {
+  private final TaskAttempt task;
+  private final OutputCommitter committer;
+
+  ReduceWork(TaskAttempt task, OutputCommitter committer) {
+    this.task = task;
+    this.committer = committer;
+  }
+
+  void run(List<MapOutput> maps) throws IOException, InterruptedException, ClassNotFoundException {
+    JobConf conf = task.conf();
+    int partition = task.attempt().getTaskID().getId();
+    try (ReduceInput<KI, VI> input = task.hold(new ReduceInput<>(task, maps, partition))) {
+      task.reporter().reducing(input);
+      if (conf.getUseNewReducer()) {
+        Reducer<KI, VI, KO, VO> reducer =
+            UserClasses.create(task.context().getReducerClass(), conf);
+        try (Outlet<KO, VO> outlet = openOutlet(true)) {
+          input.feed(reducer, outlet, committer);
+        }
+      } else {
+        org.apache.hadoop.mapred.Reducer<KI, VI, KO, VO> reducer =
+            UserClasses.create(conf.getReducerClass(), conf);
+        try (Outlet<KO, VO> outlet = openOutlet(false);
+            reducer) { // It closes first, as it may still write.
+          input.feed(reducer, outlet);
+        }
+      }
+    }
+  }
+
+  private Outlet<KO, VO> openOutlet(boolean newApi)
+      throws IOException, InterruptedException, ClassNotFoundException {
+    return FileOutlet.open(task, newApi, TaskCounter.REDUCE_OUTPUT_RECORDS);
+  }
+}

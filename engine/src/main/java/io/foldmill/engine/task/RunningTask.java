@@ -1,0 +1,19 @@
+package io.foldmill.engine.task;
+
+/** One try. One thread calls {@link #run}; the rest may be called by any thread, at any time. */
+public interface RunningTask {
+  /** Runs the try to its end, be that its commit or its abort. Never throws. */
+  TaskResult run();
+
+  /** Returns how the try is doing. */
+  Pulse pulse();
+
+  /** Returns where the try's thread is, or no frames if that is unknown. May pause its JVM. */
+  StackTraceElement[] stack();
+
+  /** Asks the try to end now. Code that ignores interrupts may go on all the same. */
+  void stop();
+
+  /** Gives up on a try that did not stop: takes back what it holds, and cuts it off from files. */
+  void abandon();
+}

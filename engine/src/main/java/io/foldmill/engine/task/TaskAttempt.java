@@ -1,0 +1,223 @@
+package io.foldmill.engine.task;
+
+import static java.util.Objects.requireNonNull;
+
+import io.foldmill.collector.MapOutput;
+import io.foldmill.collector.TaskScope;
+import io.foldmill.engine.commit.Destination;
+import io.foldmill.engine.fs.FileScope;
+import io.foldmill.engine.streaming.ScriptHost;
+import io.foldmill.shuffle.MemoryBudget;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.TaskAttemptID;
+import org.apache.hadoop.mapreduce.OutputCommitter;
+import org.jspecify.annotations.Nullable;
+
+/** One try in this JVM: set up, work, then commit or abort. */
+final class TaskAttempt implements RunningTask, TaskScope {
+  private final TaskRuntime job;
+  private final TaskSpec spec;
+  private final Supervisor supervisor;
+  private final Thread thread = Thread.currentThread();
+  private final TaskConf conf;
+  private final TaskReporter reporter;
+  private final TaskContext context;
+  private final ScriptHost scripts;
+  private final AtomicInteger scratchFiles = new AtomicInteger();
+
+  /** What must be given back even if the try's own thread never returns. */
+  private final List<Closeable> holdings = new CopyOnWriteArrayList<>();
+
+  private @Nullable Destination destination;
+  private volatile boolean stopped;
+  private volatile Runnable onStop = () -> {};
+  private boolean running; // Guarded by this, so that a late interrupt cannot hit the next try.
+
+  TaskAttempt(TaskRuntime job, TaskSpec spec, Supervisor supervisor) {
+    this.job = job;
+    this.spec = spec;
+    this.supervisor = supervisor;
+    this.scripts = new ScriptHost(job.links, this::newScratchFile, supervisor::warn);
+    this.conf = new TaskConf(job, spec.attempt(), scripts);
+    this.reporter = new TaskReporter(conf, job.counterNames);
+    this.context = new TaskContext(conf, spec.attempt(), reporter);
+  }
+
+  @Override
+  public TaskResult run() {
+    setRunning(true);
+    try (FileScope files = FileScope.enter(job.links)) {
+      return workAndCommit(files);
+    } finally {
+      setRunning(false);
+      scripts.killAll();
+      Thread.interrupted();
+      thread.setContextClassLoader(job.conf.getClassLoader());
+    }
+  }
+
+  private TaskResult workAndCommit(FileScope files) {
+    OutputCommitter committer = null;
+    MapOutput output = null;
+    try {
+      checkNotStopped();
+      Usage usage = new Usage(files);
+      destination = Destination.of(context);
+      committer = destination.committer();
+      committer.setupTask(context);
+      output = workProfiled(committer);
+      files.checkNothingLeftOpen();
+      boolean needsCommit = committer.needsTaskCommit(context);
+      if (!supervisor.mayCommit()) {
+        throw new InterruptedIOException("The try was stopped");
+      }
+      if (needsCommit) {
+        committer.commitTask(context);
+      }
+      usage.count(reporter, spec, output == null);
+      return new TaskResult.Done(reporter.pulse(), scripts.log(), output);
+    } catch (Throwable thrown) { // Errors too: whatever the user's code does, the try only fails.
+      IOUtils.cleanupWithLogger(null, output);
+      scripts.killAll();
+      abort(committer, thrown);
+      return Diagnosis.of(thrown, conf, reporter.pulse(), scripts.log());
+    }
+  }
+
+  @SuppressWarnings("try") // The profile only has to be open.
+  private @Nullable MapOutput workProfiled(OutputCommitter committer)
+      throws IOException, InterruptedException, ClassNotFoundException {
+    try (Closeable profile = Profile.startIfChosen(conf, spec.attempt())) {
+      if (spec instanceof TaskSpec.MapSplit map) {
+        return new MapWork<>(this, committer).run(map.split());
+      }
+      new ReduceWork<>(this, committer).run(((TaskSpec.ReducePartition) spec).inputs());
+      return null;
+    }
+  }
+
+  private void abort(@Nullable OutputCommitter committer, Throwable failure) {
+    Thread.interrupted(); // A pending interrupt would break the committer's own I/O.
+    try {
+      if (committer != null) {
+        committer.abortTask(context);
+      }
+    } catch (Throwable e) {
+      if (e != failure) {
+        failure.addSuppressed(e);
+      }
+    }
+  }
+
+  @Override
+  public Pulse pulse() {
+    return reporter.pulse();
+  }
+
+  @Override
+  public StackTraceElement[] stack() {
+    return thread.getStackTrace();
+  }
+
+  @Override
+  public void stop() {
+    stopped = true;
+    reporter.callAttention();
+    onStop.run();
+    scripts.killAll();
+    synchronized (this) {
+      if (running) {
+        thread.interrupt();
+      }
+    }
+  }
+
+  @Override
+  public void abandon() {
+    IOUtils.cleanupWithLogger(null, holdings.toArray(new Closeable[0]));
+    job.abort(spec.attempt());
+  }
+
+  private synchronized void setRunning(boolean running) {
+    this.running = running;
+  }
+
+  void checkNotStopped() throws InterruptedIOException {
+    if (stopped) {
+      throw new InterruptedIOException("The try was stopped");
+    }
+  }
+
+  void onStop(Runnable action) {
+    onStop = action;
+  }
+
+  /** Has a resource closed for the try, should the try be abandoned. */
+  <T extends Closeable> T hold(T resource) {
+    holdings.add(resource);
+    return resource;
+  }
+
+  /** Returns the new API's output format: the very instance that made the committer. */
+  Object outputFormat() {
+    return requireNonNull(requireNonNull(destination).format());
+  }
+
+  TaskContext context() {
+    return context;
+  }
+
+  @Override
+  public JobConf conf() {
+    return conf;
+  }
+
+  @Override
+  public TaskAttemptID attempt() {
+    return spec.attempt();
+  }
+
+  @Override
+  public TaskReporter reporter() {
+    return reporter;
+  }
+
+  @Override
+  public MemoryBudget budget() {
+    return MemoryBudget.ofHeap();
+  }
+
+  @Override
+  public Path newScratchFile() {
+    return job.scratch.resolve(spec.attempt() + "." + scratchFiles.getAndIncrement());
+  }
+
+  @Override
+  public int parallelism() {
+    return spec.parallelism();
+  }
+
+  @Override
+  public int concurrentTasks() {
+    return job.concurrentTasks;
+  }
+
+  @Override
+  public Executor helpers() {
+    return job.helpers();
+  }
+
+  @Override
+  public void warn(String message) {
+    supervisor.warn(message);
+  }
+}

@@ -1,0 +1,110 @@
+package io.foldmill.engine.task;
+
+import io.foldmill.Counts;
+import io.foldmill.client.Split;
+import io.foldmill.engine.commit.Destination;
+import io.foldmill.engine.streaming.Streaming;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.PrivilegedAction;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.Reporter;
+import org.apache.hadoop.mapred.TaskAttemptID;
+import org.apache.hadoop.mapreduce.counters.Limits;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs the tries of one job in this JVM, on the threads that open them. Those threads must have the
+ * job's user, and its class loader as their context loader.
+ */
+public final class TaskRuntime implements TaskHost {
+  private static final Logger LOG = LoggerFactory.getLogger(TaskRuntime.class);
+
+  final JobConf conf;
+  final Map<String, Path> links;
+  final Path scratch;
+  final int concurrentTasks;
+
+  /** One instance of each counter's name, since the job keeps the counts of every try. */
+  final Map<Counts.Name, Counts.Name> counterNames = new ConcurrentHashMap<>();
+
+  private final UserGroupInformation user;
+  private final ExecutorService helpers = Executors.newCachedThreadPool(this::helperThread);
+
+  /**
+   * Readies a job's tries.
+   *
+   * @param conf the job's localized settings, with its credentials and its class loader
+   * @param links the job's cache files, by the names of their links
+   * @param scratch a private folder that is removed when the job ends
+   * @param concurrentTasks how many tries may run at once in this JVM
+   */
+  public TaskRuntime(
+      JobConf conf,
+      UserGroupInformation user,
+      Map<String, Path> links,
+      Path scratch,
+      int concurrentTasks) {
+    Limits.init(conf);
+    this.conf = Streaming.adapt(conf);
+    this.user = user;
+    this.links = links;
+    this.scratch = scratch;
+    this.concurrentTasks = concurrentTasks;
+  }
+
+  @Override
+  public RunningTask open(TaskSpec task, Supervisor supervisor) {
+    return new TaskAttempt(this, task, supervisor);
+  }
+
+  /** Removes what a try wrote, on behalf of one that is stuck or whose JVM has died. */
+  public void abort(TaskAttemptID attempt) {
+    try {
+      JobConf taskConf = new JobConf(conf);
+      TaskConf.identify(taskConf, attempt);
+      TaskContext context = new TaskContext(taskConf, attempt, Reporter.NULL);
+      Destination.of(context).committer().abortTask(context);
+    } catch (Exception e) {
+      LOG.warn("Could not remove what {} wrote: {}", attempt, e.toString());
+    }
+  }
+
+  /** Returns a line that tells the user which input a split stands for. */
+  public String describe(Split split) {
+    try {
+      return split.thaw(Object.class, conf).toString();
+    } catch (IOException | RuntimeException | LinkageError e) {
+      return ""; // The try meets the same fault, and reports it.
+    }
+  }
+
+  /** Ends the helper threads, once the job has ended. */
+  public void shutDown() {
+    helpers.shutdownNow();
+  }
+
+  Executor helpers() {
+    return helpers;
+  }
+
+  private Thread helperThread(Runnable work) {
+    PrivilegedAction<Boolean> asUser =
+        () -> {
+          work.run();
+          return true;
+        };
+    // A helper serves one try after another, so it inherits no thread-locals from the first.
+    Thread thread = new Thread(null, () -> user.doAs(asUser), "foldmill-helper", 0, false);
+    thread.setContextClassLoader(conf.getClassLoader());
+    thread.setDaemon(true);
+    return thread;
+  }
+}
