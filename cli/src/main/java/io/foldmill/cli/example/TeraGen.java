@@ -3,6 +3,7 @@ package io.foldmill.cli.example;
 import static io.foldmill.cli.example.RowInputFormat.KEY_BYTES;
 import static io.foldmill.cli.example.RowInputFormat.VALUE_BYTES;
 
+import io.foldmill.Job;
 import java.io.IOException;
 import java.util.List;
 import java.util.zip.CRC32;
@@ -11,7 +12,6 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
-import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;

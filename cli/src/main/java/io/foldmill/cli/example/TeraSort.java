@@ -3,6 +3,7 @@ package io.foldmill.cli.example;
 import static io.foldmill.cli.example.RowInputFormat.KEY_BYTES;
 import static io.foldmill.cli.example.RowInputFormat.ROW_BYTES;
 
+import io.foldmill.Job;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,7 +16,6 @@ import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.InputSplit;
-import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.Partitioner;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;

@@ -1,5 +1,6 @@
 package io.foldmill.cli.example;
 
+import io.foldmill.Job;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.util.HexFormat;
@@ -8,7 +9,6 @@ import java.util.zip.CRC32;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.Text;
-import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.Reducer;
