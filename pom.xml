@@ -350,6 +350,14 @@
       </build>
     </profile>
 
+    <!-- Adds the checks on code that others wrote: Hadoop's tests and examples, and real libraries. -->
+    <profile>
+      <id>compat</id>
+      <modules>
+        <module>compat</module>
+      </modules>
+    </profile>
+
     <!-- The formatter, the linter and the null checker: on, unless -Dquick is given. -->
     <profile>
       <id>checks</id>
