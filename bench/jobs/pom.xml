@@ -110,6 +110,18 @@
                   <version>3.2.2</version>
                   <outputDirectory>${project.build.directory}/lib/pig</outputDirectory>
                 </artifactItem>
+                <artifactItem>
+                  <groupId>org.codehaus.jackson</groupId>
+                  <artifactId>jackson-core-asl</artifactId>
+                  <version>1.9.13</version>
+                  <outputDirectory>${project.build.directory}/lib/pig</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.codehaus.jackson</groupId>
+                  <artifactId>jackson-mapper-asl</artifactId>
+                  <version>1.9.13</version>
+                  <outputDirectory>${project.build.directory}/lib/pig</outputDirectory>
+                </artifactItem>
               </artifactItems>
             </configuration>
           </execution>

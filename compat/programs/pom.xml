@@ -101,13 +101,6 @@
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.apache.hadoop</groupId>
-                  <artifactId>hadoop-mapreduce-client-common</artifactId>
-                  <version>${hadoop.version}</version>
-                  <classifier>tests</classifier>
-                  <outputDirectory>${project.build.directory}/lib/tests</outputDirectory>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.apache.hadoop</groupId>
                   <artifactId>hadoop-common</artifactId>
                   <version>${hadoop.version}</version>
                   <classifier>tests</classifier>
@@ -185,6 +178,18 @@
                   <groupId>commons-collections</groupId>
                   <artifactId>commons-collections</artifactId>
                   <version>3.2.2</version>
+                  <outputDirectory>${project.build.directory}/lib/pig</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.codehaus.jackson</groupId>
+                  <artifactId>jackson-core-asl</artifactId>
+                  <version>1.9.13</version>
+                  <outputDirectory>${project.build.directory}/lib/pig</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.codehaus.jackson</groupId>
+                  <artifactId>jackson-mapper-asl</artifactId>
+                  <version>1.9.13</version>
                   <outputDirectory>${project.build.directory}/lib/pig</outputDirectory>
                 </artifactItem>
               </artifactItems>

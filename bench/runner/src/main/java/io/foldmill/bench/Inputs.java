@@ -40,7 +40,7 @@ final class Inputs {
   static final Input HOT_KEY =
       Input.of(
           "hot-key",
-          6_000_000,
+          5_000_000,
           (line, number, total, random) ->
               line.append("user")
                   .append(random.nextBoolean() ? 0 : random.nextInt(500_000))

@@ -33,22 +33,22 @@ enum Workload {
   TEN_TINY("ten tiny jobs in one driver", Inputs.TINY, job("TenWordCounts")),
 
   UNIQUE_KEYS("all-unique keys, 3 M", Inputs.UNIQUE_KEYS, job("WordCount")),
-  HOT_KEY("one key with half of 6 M records", Inputs.HOT_KEY, job("SumByKey")),
+  HOT_KEY("one key with half of 5 M records", Inputs.HOT_KEY, job("SumByKey")),
   LONG_KEYS("long keys with a shared prefix, 1.5 M", Inputs.LONG_KEYS, job("SumByKey")),
   LARGE_VALUES("10 kB values, 600 MB", pairs(60_000, 10_000, TEXT), job("Sort")),
   INT_KEYS("integer keys, 4 M", Inputs.NUMBERS, job("SumByKey", "sum.key=int")),
   DOUBLE_KEYS("floating-point keys, 4 M", Inputs.NUMBERS, job("SumByKey", "sum.key=double")),
-  ONE_REDUCER("inverted index, 48 MB, one reducer", text(48, TEXT), job("InvertedIndex")),
+  ONE_REDUCER("inverted index, 32 MB, one reducer", text(32, TEXT), job("InvertedIndex")),
   MANY_REDUCERS(
-      "inverted index, 48 MB, 200 reducers",
-      text(48, TEXT),
+      "inverted index, 32 MB, 200 reducers",
+      text(32, TEXT),
       job("InvertedIndex", "mapreduce.job.reduces=200")),
   JOIN("reduce-side join, 3.3 M rows", shop(300_000), job("Join")),
   SEQUENCE_FILES(
       "sort of sequence files, 2 M records",
       pairs(2_000_000, 80, SEQUENCE),
       job("Sort", "sort.sequence=true")),
-  GZIP_INPUT("word count, 64 MB in gzip", text(64, GZIP), job("WordCount")),
+  GZIP_INPUT("word count, 48 MB in gzip", text(48, GZIP), job("WordCount")),
   BZIP2_INPUT("word count, 32 MB in bzip2", text(32, BZIP2), job("WordCount")),
   GZIP_OUTPUT(
       "sort to gzip, 1 M records",
@@ -57,8 +57,8 @@ enum Workload {
           "Sort",
           "mapreduce.output.fileoutputformat.compress=true",
           "mapreduce.output.fileoutputformat.compress.codec=org.apache.hadoop.io.compress.GzipCodec")),
-  MAPREDUCE("word count, 64 MB, `mapreduce` API", text(64, TEXT), job("WordCount")),
-  MAPRED("word count, 64 MB, `mapred` API", text(64, TEXT), job("MapredWordCount")),
+  MAPREDUCE("word count, 48 MB, `mapreduce` API", text(48, TEXT), job("WordCount")),
+  MAPRED("word count, 48 MB, `mapred` API", text(48, TEXT), job("MapredWordCount")),
   STREAMING(
       "streaming word count in awk, 32 MB",
       text(32, TEXT),
