@@ -26,6 +26,7 @@
     <module>web</module>
     <module>cli</module>
     <module>testkit</module>
+    <module>cluster</module>
   </modules>
 
   <properties>

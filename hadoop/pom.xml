@@ -17,6 +17,13 @@
       <groupId>io.foldmill</groupId>
       <artifactId>foldmill-engine</artifactId>
     </dependency>
+    <!-- Hadoop's YARN client cannot be loaded without one exception class from these interfaces. -->
+    <dependency>
+      <groupId>org.eclipse.jetty.websocket</groupId>
+      <artifactId>websocket-api</artifactId>
+      <version>9.4.58.v20250814</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>io.foldmill</groupId>
       <artifactId>foldmill-testkit</artifactId>

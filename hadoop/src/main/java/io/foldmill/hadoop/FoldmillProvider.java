@@ -2,25 +2,29 @@ package io.foldmill.hadoop;
 
 import io.foldmill.client.JobService;
 import io.foldmill.client.submit.Services;
+import io.foldmill.hadoop.yarn.YarnConnection;
+import java.io.Closeable;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.protocol.ClientProtocol;
 import org.apache.hadoop.mapreduce.protocol.ClientProtocolProvider;
 import org.jspecify.annotations.Nullable;
 
-/** Claims the frameworks {@code local} and {@code foldmill} for the embedded engine. */
+/** Claims {@code local} and {@code foldmill} for the embedded engine, and {@code yarn} too. */
 public final class FoldmillProvider extends ClientProtocolProvider {
-  /** Never throws, because Hadoop would then run the job on its own runner and say nothing. */
+  /** Refuses no job, because Hadoop would then run it on its own runner and say nothing. */
   @Override
-  public @Nullable ClientProtocol create(Configuration conf) {
+  public @Nullable ClientProtocol create(Configuration conf) throws IOException {
     Optional<JobService> service = Services.embedded(conf);
     if (service.isEmpty()) {
-      return null;
+      return cluster(conf);
     }
     service.get().prepare(conf);
     conf.setInt(MRJobConfig.NUM_MAPS, 1); // Sizes the mapred API's splits as Hadoop's runner does.
@@ -29,17 +33,25 @@ public final class FoldmillProvider extends ClientProtocolProvider {
     return new EmbeddedProtocol(service.get(), conf);
   }
 
-  /** Declines: the embedded engine has no address. */
+  /** The embedded engine has no address, and YARN takes its own from the settings. */
   @Override
-  public @Nullable ClientProtocol create(InetSocketAddress address, Configuration conf) {
-    return null;
+  public @Nullable ClientProtocol create(InetSocketAddress address, Configuration conf)
+      throws IOException {
+    return cluster(conf);
   }
 
   @Override
-  public void close(ClientProtocol protocol) {
+  public void close(ClientProtocol protocol) throws IOException {
     if (protocol instanceof EmbeddedProtocol embedded) {
       embedded.close();
+    } else if (protocol instanceof Closeable connection) {
+      connection.close();
     }
+  }
+
+  private static @Nullable ClientProtocol cluster(Configuration conf) throws IOException {
+    boolean yarn = YarnConnection.serves(conf.get(MRConfig.FRAMEWORK_NAME, ""));
+    return yarn ? YarnConnection.open(conf) : null;
   }
 
   /** Has Hadoop's client hardly sleep, unless the user chose how long. It waits in our calls. */

@@ -64,7 +64,7 @@ record Measurement(double seconds, double cpuSeconds, long peakBytes) {
         (long) median(runs, run -> (double) run.peakBytes));
   }
 
-  private static double median(List<Measurement> runs, ToDoubleFunction<Measurement> figure) {
+  static <T> double median(List<T> runs, ToDoubleFunction<T> figure) {
     double[] sorted = runs.stream().mapToDouble(figure).sorted().toArray();
     return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
   }

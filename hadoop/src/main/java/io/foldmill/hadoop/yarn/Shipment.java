@@ -1,0 +1,155 @@
+package io.foldmill.hadoop.yarn;
+
+import io.foldmill.client.JobSpec;
+import io.foldmill.collector.SortingCollector;
+import io.foldmill.shuffle.MemoryBudget;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URISyntaxException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.security.CodeSource;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.commons.io.FilenameUtils;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A temporary copy of a job's jar, with the classes of Foldmill that its containers need.
+ *
+ * <p>They travel in the job's jar and not as one of {@code -libjars}, which would show up among the
+ * job's cache files. Many tasks open every one of those.
+ */
+final class Shipment implements Closeable {
+  /**
+   * A class from each module that goes along. The client is among them because a task that touches
+   * its driver's class makes the JVM verify that class, and with it load {@code io.foldmill.Job}.
+   */
+  private static final List<Class<?>> MODULES =
+      List.of(MemoryBudget.class, SortingCollector.class, JobSpec.class);
+
+  /** Taken from a class, since a user's shaded jar may have moved Foldmill's packages. */
+  private static final String PACKAGES =
+      io.foldmill.JobEvent.class.getPackageName().replace('.', '/');
+
+  private static final List<String> TASK_CLASS_SETTINGS =
+      List.of(
+          MRJobConfig.MAP_CLASS_ATTR,
+          MRJobConfig.REDUCE_CLASS_ATTR,
+          MRJobConfig.INPUT_FORMAT_CLASS_ATTR,
+          MRJobConfig.OUTPUT_FORMAT_CLASS_ATTR,
+          "mapred.mapper.class",
+          "mapred.reducer.class",
+          "mapred.input.format.class",
+          "mapred.output.format.class");
+
+  private final Configuration conf;
+  private final @Nullable String original;
+  private final Path folder;
+  private final Path jar;
+
+  /** Makes the copy, and names it as the job's jar until this is closed. */
+  Shipment(Configuration conf) throws IOException {
+    this.conf = conf;
+    original = conf.get(MRJobConfig.JAR);
+    folder = Files.createTempDirectory("foldmill-jar");
+    // The name stays, because a job without one of its own takes its jar's.
+    jar = folder.resolve(original == null ? "job.jar" : FilenameUtils.getName(original));
+    // Hadoop's submitter tells its client nothing of a submission that fails halfway.
+    folder.toFile().deleteOnExit();
+    jar.toFile().deleteOnExit();
+
+    if (original != null) {
+      download(new org.apache.hadoop.fs.Path(original), jar, conf);
+    }
+    try (FileSystem zip = FileSystems.newFileSystem(jar, Map.of("create", true))) {
+      if (original == null) {
+        for (Path classes : taskClassFolders(conf)) {
+          copyClasses(classes, "", zip);
+        }
+      }
+      for (Path origin : origins(MODULES)) {
+        copyFoldmill(origin, zip);
+      }
+    }
+    conf.set(MRJobConfig.JAR, jar.toString());
+    conf.setBoolean(MRJobConfig.JOBJAR_VISIBILITY, false); // The copy is staged as a private file.
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (original == null) {
+      conf.unset(MRJobConfig.JAR);
+    } else {
+      conf.set(MRJobConfig.JAR, original);
+    }
+    Files.deleteIfExists(jar);
+    Files.deleteIfExists(folder);
+  }
+
+  private static void download(org.apache.hadoop.fs.Path source, Path target, Configuration conf)
+      throws IOException {
+    // Unlike any other path of a job, its jar is local unless it has a scheme.
+    org.apache.hadoop.fs.FileSystem files =
+        source.toUri().getScheme() == null
+            ? org.apache.hadoop.fs.FileSystem.getLocal(conf)
+            : source.getFileSystem(conf);
+    try (InputStream in = files.open(source)) {
+      Files.copy(in, target);
+    }
+  }
+
+  /** Returns where the classes are of a job that runs from an IDE, and so has no jar to name. */
+  private static List<Path> taskClassFolders(Configuration conf) throws IOException {
+    List<Class<?>> classes =
+        TASK_CLASS_SETTINGS.stream()
+            .<Class<?>>map(setting -> conf.getClassByNameOrNull(conf.getTrimmed(setting, "")))
+            .filter(type -> type != null)
+            .toList();
+    return origins(classes).stream().filter(Files::isDirectory).toList();
+  }
+
+  /** Returns the jars and folders that these classes were loaded from. */
+  private static Set<Path> origins(List<Class<?>> classes) throws IOException {
+    Set<Path> origins = new LinkedHashSet<>();
+    for (Class<?> type : classes) {
+      CodeSource source = type.getProtectionDomain().getCodeSource();
+      try {
+        origins.add(Path.of(source.getLocation().toURI()));
+      } catch (URISyntaxException e) {
+        throw new IOException("Cannot tell which file " + type.getName() + " came from", e);
+      }
+    }
+    return origins;
+  }
+
+  private static void copyFoldmill(Path origin, FileSystem zip) throws IOException {
+    if (Files.isDirectory(origin)) {
+      copyClasses(origin, PACKAGES, zip);
+      return;
+    }
+    try (FileSystem jar = FileSystems.newFileSystem(origin)) {
+      copyClasses(jar.getPath("/"), PACKAGES, zip);
+    }
+  }
+
+  /** Leaves out all but classes: a service file would switch on parts that are not shipped. */
+  private static void copyClasses(Path root, String packages, FileSystem zip) throws IOException {
+    try (Stream<Path> files = Files.walk(root.resolve(packages))) {
+      for (Path file : files.filter(path -> path.toString().endsWith(".class")).toList()) {
+        Path target = zip.getPath("/", root.relativize(file).toString());
+        Files.createDirectories(target.getParent());
+        Files.copy(file, target, StandardCopyOption.REPLACE_EXISTING);
+      }
+    }
+  }
+}
