@@ -59,6 +59,11 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>io.foldmill</groupId>
+      <artifactId>foldmill-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
       <scope>test</scope>

@@ -1,6 +1,6 @@
 package io.foldmill.engine.codec;
 
-import static org.apache.hadoop.fs.CommonConfigurationKeysPublic.IO_COMPRESSION_CODECS_KEY;
+import static org.apache.hadoop.fs.CommonConfigurationKeys.IO_COMPRESSION_CODECS_KEY;
 
 import java.io.IOException;
 import java.io.InputStream;
