@@ -19,6 +19,9 @@ public interface JobService {
    */
   void prepare(Configuration conf);
 
+  /** Refuses, before its splits are computed, a job whose input files cannot be read as given. */
+  default void checkInput(Configuration conf) throws IOException {}
+
   /** Returns an id that no other job has. */
   JobID newJobId();
 

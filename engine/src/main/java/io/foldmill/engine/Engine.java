@@ -58,6 +58,11 @@ public final class Engine implements JobService {
   }
 
   @Override
+  public void checkInput(Configuration conf) throws IOException {
+    Inputs.check(conf);
+  }
+
+  @Override
   public JobID newJobId() {
     return new JobID(ID_PREFIX, JOB_COUNT.incrementAndGet());
   }

@@ -36,8 +36,10 @@ final class EmbeddedProtocol extends OneMachine {
     staging.removeIfEmpty();
   }
 
+  /** Also checks the input: this is the submitter's last call before it computes the splits. */
   @Override
-  public JobID getNewJobID() {
+  public JobID getNewJobID() throws IOException {
+    service.checkInput(conf);
     return service.newJobId();
   }
 

@@ -77,6 +77,9 @@ public final class Submission {
     problems.addAll(checks.settings());
     problems.addAll(checks.features());
     checkOutput();
+    if (!Problem.anyCertain(problems)) {
+      service.checkInput(conf);
+    }
     job.setJobID(service.newJobId());
     ship();
     List<Split> splits = splitAndCheck();

@@ -35,7 +35,7 @@ public final class Inputs {
   }
 
   /** Checks the input before any task runs, and warns of what the splits leave out. */
-  public static void audit(JobConf conf, List<io.foldmill.client.Split> splits, Consumer<String> warn) throws IOException {
+  public static void audit(Configuration conf, Consumer<String> warn) throws IOException {
     Survey.of(conf).warnings().forEach(warn);
   }
 
@@ -74,12 +74,18 @@ public final class Inputs {
     if (layout == Layout.MULTIPLE_INPUTS) {
       org.apache.hadoop.mapred.InputFormat<K, V> tagged = cast(taggedFormat(split, conf));
       return open(
-          tagged, (org.apache.hadoop.mapred.InputSplit) tag(split, "getInputSplit"), conf, reporter);
+          tagged,
+          (org.apache.hadoop.mapred.InputSplit) tag(split, "getInputSplit"),
+          conf,
+          reporter);
     }
     claim(split);
     if (!SplitLines.canRead(layout, split, conf)) {
       return new OldWatchedReader<>(
-          layout == Layout.COMBINED_TEXT ? cast(new OldCombinedText()) : format, split, conf, reporter);
+          layout == Layout.COMBINED_TEXT ? cast(new OldCombinedText()) : format,
+          split,
+          conf,
+          reporter);
     }
     reporter.setStatus(split.toString());
     SplitLines lines = SplitLines.open(layout, split, conf);

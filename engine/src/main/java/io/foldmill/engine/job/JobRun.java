@@ -161,7 +161,7 @@ public final class JobRun {
     }
     execution.start();
     plan.scratch().clearDeadNeighbours();
-    Inputs.audit(plan.conf(), plan.spec().splits(), execution::warn);
+    Inputs.audit(plan.conf(), execution::warn);
     execution.serveUntil(this::linksAreMade);
     plan.output().setUp();
     reports.setUpDone();

@@ -44,6 +44,7 @@ class LineReaderTest {
 
   @BeforeProperty
   void makeFile() throws IOException {
+    Inputs.prepare(conf);
     file = Files.createTempFile("lines", ".txt");
   }
 
@@ -57,7 +58,8 @@ class LineReaderTest {
   Arbitrary<String> texts() {
     Arbitrary<String> pieces =
         Arbitraries.oneOf(
-            Arbitraries.of("\n", "\r", "\r\n", "\t", "<", "<>", "</>", "\u008a", "\u00ef\u00bb\u00bf"),
+            Arbitraries.of(
+                "\n", "\r", "\r\n", "\t", "<", "<>", "</>", "\u008a", "\u00ef\u00bb\u00bf"),
             Arbitraries.integers().between(1, 300).map("x"::repeat));
     return pieces.list().ofMaxSize(40).map(list -> String.join("", list));
   }
@@ -98,7 +100,8 @@ class LineReaderTest {
   void readsALineOfSixtyFourMegabytes() throws Exception {
     FileSplit split = zeros(64 << 20);
 
-    try (RecordReader<LongWritable, Text> reader = Inputs.open(new TextInputFormat(), split, context)) {
+    try (RecordReader<LongWritable, Text> reader =
+        Inputs.open(new TextInputFormat(), split, context)) {
       reader.initialize(split, context);
       assertThat(reader.nextKeyValue()).isTrue();
       assertThat(reader.getCurrentValue().getLength()).isEqualTo(64 << 20);
@@ -129,7 +132,8 @@ class LineReaderTest {
     RecordReader<K, Text> fast = Inputs.open(format, split, context);
 
     assertThat(fast).isInstanceOf(LineReader.class);
-    assertThat(records(fast, split)).isEqualTo(records(format.createRecordReader(split, context), split));
+    assertThat(records(fast, split))
+        .isEqualTo(records(format.createRecordReader(split, context), split));
   }
 
   private <K> void compare(org.apache.hadoop.mapred.InputFormat<K, Text> format, FileSplit range)
@@ -138,7 +142,8 @@ class LineReaderTest {
     var fast = Inputs.open(format, split, conf, Reporter.NULL);
 
     assertThat(fast).isInstanceOf(OldLineReader.class);
-    assertThat(records(fast)).isEqualTo(records(format.getRecordReader(split, conf, Reporter.NULL)));
+    assertThat(records(fast))
+        .isEqualTo(records(format.getRecordReader(split, conf, Reporter.NULL)));
   }
 
   private <K> List<String> records(RecordReader<K, Text> reader, FileSplit split) throws Exception {
@@ -165,7 +170,8 @@ class LineReaderTest {
     return records;
   }
 
+  /** Hadoop's progress is negative in a split that ends inside its first delimiter. */
   private static String spell(Object key, Text value, float progress) {
-    return key + "=" + new String(value.copyBytes(), ISO_8859_1) + " " + progress;
+    return key + "=" + new String(value.copyBytes(), ISO_8859_1) + " " + Math.max(0, progress);
   }
 }

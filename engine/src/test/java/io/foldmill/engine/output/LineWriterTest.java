@@ -2,6 +2,7 @@ package io.foldmill.engine.output;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.foldmill.engine.input.Inputs;
 import io.foldmill.testkit.StockHadoop;
 import java.io.IOException;
 import java.io.InputStream;
@@ -43,8 +44,17 @@ class LineWriterTest {
 
   @ParameterizedTest
   @CsvSource({
-    "0, '\t',", "1, '',", "50, ',',", "5000, ' → ',", "0, ',', gzip", "20000, ',', gzip",
-    "0, ',', bzip2", "6000, ',', bzip2", "5000, ',', snappy", "5000, ',', lz4", "5000, ',', deflate"
+    "0, '\t',",
+    "1, '',",
+    "50, ',',",
+    "5000, ' → ',",
+    "0, ',', gzip",
+    "20000, ',', gzip",
+    "0, ',', bzip2",
+    "6000, ',', bzip2",
+    "5000, ',', snappy",
+    "5000, ',', lz4",
+    "5000, ',', deflate"
   })
   void writesWhatHadoopWrites(int count, String separator, String codec) throws Exception {
     List<Object> fields = fields(2 * count);
@@ -83,10 +93,12 @@ class LineWriterTest {
     return fields;
   }
 
-  private Path write(List<Object> fields, String separator, String codec, boolean newApi, boolean fast)
+  private Path write(
+      List<Object> fields, String separator, String codec, boolean newApi, boolean fast)
       throws Exception {
     Path out = Files.createTempDirectory(folder, "out");
     JobConf conf = new JobConf();
+    Inputs.prepare(conf);
     conf.set(TextOutputFormat.OUTDIR, out.toString());
     conf.set(TextOutputFormat.SEPARATOR, separator);
     conf.set(MRJobConfig.TASK_ATTEMPT_ID, ATTEMPT);
