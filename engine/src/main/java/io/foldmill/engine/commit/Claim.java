@@ -1,8 +1,8 @@
 package io.foldmill.engine.commit;
 
 import java.io.IOException;
-import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.FileAlreadyExistsException;
 
 /** One job's sole right to write to an output folder. */
 sealed interface Claim permits LocalClaim, RemoteClaim {

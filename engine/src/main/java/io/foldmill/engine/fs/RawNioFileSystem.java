@@ -112,14 +112,25 @@ public final class RawNioFileSystem extends RawLocalFileSystem {
 
   @Override
   public FSDataOutputStream create(
-      Path path, boolean overwrite, int bufferSize, short replication, long blockSize, @Nullable Progressable progress)
+      Path path,
+      boolean overwrite,
+      int bufferSize,
+      short replication,
+      long blockSize,
+      @Nullable Progressable progress)
       throws IOException {
     return create(path, null, overwrite, bufferSize, replication, blockSize, progress);
   }
 
   @Override
   public FSDataOutputStream create(
-      Path path, @Nullable FsPermission permission, boolean overwrite, int bufferSize, short replication, long blockSize, @Nullable Progressable progress)
+      Path path,
+      @Nullable FsPermission permission,
+      boolean overwrite,
+      int bufferSize,
+      short replication,
+      long blockSize,
+      @Nullable Progressable progress)
       throws IOException {
     Path parent = path.getParent();
     if (parent != null && !pathToFile(parent).isDirectory() && !mkdirs(parent)) {
@@ -130,21 +141,33 @@ public final class RawNioFileSystem extends RawLocalFileSystem {
 
   @Override
   public FSDataOutputStream createNonRecursive(
-      Path path, FsPermission permission, boolean overwrite, int bufferSize, short replication, long blockSize, @Nullable Progressable progress)
+      Path path,
+      FsPermission permission,
+      boolean overwrite,
+      int bufferSize,
+      short replication,
+      long blockSize,
+      @Nullable Progressable progress)
       throws IOException {
     return createInFolder(path, permission, overwrite);
   }
 
   @Override
   public FSDataOutputStream createNonRecursive(
-      Path path, FsPermission permission, EnumSet<CreateFlag> flags, int bufferSize, short replication, long blockSize, @Nullable Progressable progress)
+      Path path,
+      FsPermission permission,
+      EnumSet<CreateFlag> flags,
+      int bufferSize,
+      short replication,
+      long blockSize,
+      @Nullable Progressable progress)
       throws IOException {
     return createInFolder(path, permission, flags.contains(CreateFlag.OVERWRITE));
   }
 
   private FSDataOutputStream createInFolder(
       Path path, @Nullable FsPermission permission, boolean overwrite) throws IOException {
-    FileScope.checkMayMake(path);
+    aboutToMake(path);
     java.nio.file.Path file = nio(pathToFile(path));
     if (!overwrite) {
       claim(file, path);
@@ -167,7 +190,8 @@ public final class RawNioFileSystem extends RawLocalFileSystem {
     try {
       Files.createFile(file);
     } catch (java.nio.file.FileAlreadyExistsException e) {
-      throw (IOException) new FileAlreadyExistsException("File already exists: " + path).initCause(e);
+      throw (IOException)
+          new FileAlreadyExistsException("File already exists: " + path).initCause(e);
     } catch (NoSuchFileException e) {
       throw notFound("The folder of " + path + " does not exist", e);
     } catch (AccessDeniedException e) {
@@ -179,13 +203,15 @@ public final class RawNioFileSystem extends RawLocalFileSystem {
   public FSDataOutputStream append(Path path, int bufferSize, @Nullable Progressable progress)
       throws IOException {
     long length = getFileStatus(path).getLen();
-    return new FSDataOutputStream(new NioOutput(nio(pathToFile(path)), true, statistics), null, length);
+    return new FSDataOutputStream(
+        new NioOutput(nio(pathToFile(path)), true, statistics), null, length);
   }
 
   @Override
   public boolean truncate(Path path, long length) throws IOException {
     if (length > getFileStatus(path).getLen()) {
-      throw new IllegalArgumentException("Cannot truncate " + path + " to a larger size, " + length);
+      throw new IllegalArgumentException(
+          "Cannot truncate " + path + " to a larger size, " + length);
     }
     try (RandomAccessFile file = new RandomAccessFile(pathToFile(path), "rw")) {
       file.setLength(length);
@@ -196,13 +222,13 @@ public final class RawNioFileSystem extends RawLocalFileSystem {
   @Override
   protected boolean mkOneDirWithMode(Path path, File folder, @Nullable FsPermission permission)
       throws IOException {
-    FileScope.checkMayMake(path);
+    aboutToMake(path);
     return super.mkOneDirWithMode(path, folder, permission);
   }
 
   @Override
   public boolean rename(Path source, Path target) throws IOException {
-    FileScope.checkMayMake(target);
+    aboutToMake(target);
     return super.rename(source, target);
   }
 
@@ -257,6 +283,11 @@ public final class RawNioFileSystem extends RawLocalFileSystem {
         target.getGroup(),
         FSLinkResolver.qualifySymlinkTarget(getUri(), link, getLinkTarget(path)),
         link);
+  }
+
+  private void aboutToMake(Path path) throws IOException {
+    FileScope.checkMayMake(path);
+    CreationWatch.creating(nio(pathToFile(path)));
   }
 
   /** Returns the file that reading this path reads. */

@@ -56,6 +56,7 @@ final class TaskAttempt implements RunningTask, TaskScope {
   public TaskResult run() {
     setRunning(true);
     try (FileScope files = FileScope.enter(job.links)) {
+      holdings.add(files::revoke);
       return workAndCommit(files);
     } finally {
       setRunning(false);

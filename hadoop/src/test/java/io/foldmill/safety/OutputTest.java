@@ -1,0 +1,183 @@
+package io.foldmill.safety;
+
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static org.apache.hadoop.mapreduce.TaskType.MAP;
+import static org.apache.hadoop.mapreduce.TaskType.REDUCE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.foldmill.Job;
+import io.foldmill.testkit.FaultyWordCount;
+import io.foldmill.testkit.FaultyWordCount.Fault;
+import io.foldmill.testkit.Parts;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.apache.commons.io.file.PathUtils;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapred.FileAlreadyExistsException;
+import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.JobStatus;
+import org.apache.hadoop.mapreduce.OutputCommitter;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
+import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
+import org.junit.jupiter.api.Test;
+
+class OutputTest extends Workbench {
+  @Test
+  void ofJobsThatRaceForAFolderExactlyOneWins() throws Exception {
+    ExecutorService threads = Executors.newFixedThreadPool(4);
+    for (int round = 0; round < 10; round++) {
+      CyclicBarrier start = new CyclicBarrier(4);
+      List<Callable<Boolean>> rivals = new ArrayList<>();
+      for (int i = 0; i < 4; i++) {
+        Job job = job();
+        rivals.add(
+            () -> {
+              start.await();
+              try {
+                return job.waitForCompletion(false);
+              } catch (FileAlreadyExistsException lost) {
+                return false;
+              }
+            });
+      }
+      int winners = 0;
+      for (Future<Boolean> won : threads.invokeAll(rivals)) {
+        winners += won.get() ? 1 : 0;
+      }
+      assertThat(winners).isOne();
+      assertThat(Parts.lines(out)).containsExactlyInAnyOrderElementsOf(expected);
+      PathUtils.deleteDirectory(out);
+    }
+    threads.shutdown();
+  }
+
+  @Test
+  void nothingShowsBeforeTheJobCommitsAndScratchIsPrivate() throws Exception {
+    conf.setInt("foldmill.threads", 1);
+    plan(REDUCE, 1, 0, Fault.WAIT);
+    Job job = job();
+    job.submit();
+    awaitFault(job, REDUCE, 1, 0);
+
+    assertThat(out.toFile().list()).containsExactly("_temporary");
+    assertThat(Files.getPosixFilePermissions(scratch.toFile().listFiles()[0].toPath()))
+        .isEqualTo(PosixFilePermissions.fromString("rwx------"));
+    assertThatThrownBy(() -> job().submit()).hasMessageContaining("already exists");
+
+    go();
+    assertExact(job);
+  }
+
+  @Test
+  void aFailedJobLeavesWhatItDidNotMake() throws Exception {
+    plan(MAP, 0, 0, Fault.WAIT);
+    plan(REDUCE, 0, FaultyWordCount.EVERY_TRY, Fault.LITTER);
+    Job job = job();
+    job.submit();
+    awaitFault(job, MAP, 0, 0);
+    Files.writeString(out.resolve("notes.txt"), "mine");
+
+    go();
+
+    assertThat(job.waitForCompletion(false)).isFalse();
+    assertThat(out.toFile().list()).containsExactly("notes.txt");
+  }
+
+  @Test
+  void aCustomCommitterIsCalledInHadoopsOrder() throws Exception {
+    conf.setInt("foldmill.threads", 1);
+    plan(REDUCE, 0, 0, Fault.THROW);
+    Job job = job();
+    job.setNumReduceTasks(1);
+    job.setOutputFormatClass(Recorded.class);
+
+    assertExact(job);
+
+    assertThat(Files.readString(signals.resolve("calls")))
+        .isEqualTo(
+            "setupJob "
+                + "setupTask needsTaskCommit ".repeat(3)
+                + "setupTask abortTask setupTask needsTaskCommit commitTask commitJob ");
+  }
+
+  @Test
+  void aCommitThatFailsIsAbortedAndUndone() throws Exception {
+    conf.setBoolean("fail.commit", true);
+    Job job = job();
+    job.setOutputFormatClass(Recorded.class);
+
+    assertThat(assertCleanFailure(job)).contains("no room in the catalogue");
+    assertThat(Files.readString(signals.resolve("calls"))).endsWith("commitJob abortJob ");
+  }
+
+  /** Writes down each call of its committer. */
+  static final class Recorded extends TextOutputFormat<Text, LongWritable> {
+    @Override
+    public synchronized OutputCommitter getOutputCommitter(TaskAttemptContext context)
+        throws IOException {
+      Path calls = Path.of(context.getConfiguration().get(FaultyWordCount.SIGNALS), "calls");
+      return new FileOutputCommitter(getOutputPath(context), context) {
+        @Override
+        public void setupJob(JobContext job) throws IOException {
+          note("setupJob");
+          super.setupJob(job);
+        }
+
+        @Override
+        public void setupTask(TaskAttemptContext task) throws IOException {
+          note("setupTask");
+        }
+
+        @Override
+        public boolean needsTaskCommit(TaskAttemptContext task) throws IOException {
+          note("needsTaskCommit");
+          return super.needsTaskCommit(task);
+        }
+
+        @Override
+        public void commitTask(TaskAttemptContext task) throws IOException {
+          note("commitTask");
+          super.commitTask(task);
+        }
+
+        @Override
+        public void abortTask(TaskAttemptContext task) throws IOException {
+          note("abortTask");
+          super.abortTask(task);
+        }
+
+        @Override
+        public void commitJob(JobContext job) throws IOException {
+          note("commitJob");
+          super.commitJob(job);
+          if (job.getConfiguration().getBoolean("fail.commit", false)) {
+            throw new IOException("no room in the catalogue");
+          }
+        }
+
+        @Override
+        public void abortJob(JobContext job, JobStatus.State state) throws IOException {
+          note("abortJob");
+          super.abortJob(job, state);
+        }
+
+        private void note(String call) throws IOException {
+          Files.writeString(calls, call + " ", CREATE, APPEND);
+        }
+      };
+    }
+  }
+}

@@ -1,0 +1,150 @@
+package io.foldmill.safety;
+
+import static io.foldmill.testkit.FaultyWordCount.EVERY_TRY;
+import static org.apache.hadoop.mapreduce.TaskType.MAP;
+import static org.apache.hadoop.mapreduce.TaskType.REDUCE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.foldmill.Job;
+import io.foldmill.JobEvent;
+import io.foldmill.Outcome;
+import io.foldmill.testkit.FaultyWordCount;
+import io.foldmill.testkit.FaultyWordCount.Fault;
+import io.foldmill.testkit.Parts;
+import java.util.List;
+import java.util.Random;
+import org.apache.commons.io.file.PathUtils;
+import org.apache.hadoop.mapreduce.TaskCounter;
+import org.apache.hadoop.mapreduce.TaskType;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RetryTest extends Workbench {
+  @Test
+  void failedTriesLeaveNoOutputAndNoCounts() throws Exception {
+    plan(MAP, 1, 0, Fault.THROW);
+    plan(REDUCE, 0, 0, Fault.THROW);
+    plan(REDUCE, 0, 1, Fault.THROW);
+    Job job = job();
+
+    assertExact(job);
+
+    assertThat(job.getCounters().findCounter(TaskCounter.MAP_OUTPUT_RECORDS).getValue())
+        .isEqualTo(2 * LINES);
+    assertThat(job.getCounters().findCounter(TaskCounter.REDUCE_OUTPUT_RECORDS).getValue())
+        .isEqualTo(expected.size());
+    assertThat(all(JobEvent.AttemptEnded.class))
+        .filteredOn(ended -> ended.outcome() == Outcome.FAILED)
+        .hasSize(3);
+  }
+
+  @Test
+  void theLastFailureNamesTheCauseTheLineAndTheInput() throws Exception {
+    plan(MAP, 1, EVERY_TRY, Fault.THROW);
+
+    assertThat(assertCleanFailure(job()))
+        .contains("Map 1 failed 4 times", "IllegalStateException: planned fault")
+        .containsPattern("FaultyWordCount.java:\\d+")
+        .contains("words-1.txt at byte 60");
+    assertRerunWorks();
+  }
+
+  @Test
+  void aFailedReducerTakesTheOthersOutputAndItsSideFilesWithIt() throws Exception {
+    conf.setInt("foldmill.threads", 1);
+    conf.setInt("mapreduce.fileoutputcommitter.algorithm.version", 2);
+    plan(REDUCE, 1, EVERY_TRY, Fault.LITTER);
+
+    assertThat(assertCleanFailure(job())).contains("Reduce 1 failed 4 times");
+    assertRerunWorks();
+  }
+
+  @Test
+  void toleratedFailuresAreLeftOutAndNamed() throws Exception {
+    conf.setInt("mapreduce.map.failures.maxpercent", 34);
+    plan(MAP, 0, EVERY_TRY, Fault.THROW);
+    Job job = job();
+
+    assertThat(job.waitForCompletion(false)).isTrue();
+
+    long words = Parts.lines(out).stream().mapToLong(l -> Long.parseLong(l.split("\t")[1])).sum();
+    assertThat(words).isEqualTo(2 * (LINES - 303));
+    assertThat(all(JobEvent.Warned.class))
+        .singleElement()
+        .satisfies(warned -> assertThat(warned.message()).contains("Left out", "words-0.txt"));
+  }
+
+  @Test
+  void oneFailureTooManyFailsTheJob() throws Exception {
+    conf.setInt("mapreduce.map.failures.maxpercent", 33);
+    plan(MAP, 0, EVERY_TRY, Fault.THROW);
+
+    assertThat(assertCleanFailure(job())).contains("planned fault");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"OUT_OF_MEMORY, OutOfMemoryError, -Xmx", "STACK_OVERFLOW, StackOverflowError, -Xss"})
+  void anErrorFailsOnlyItsTry(Fault fault, String cause, String cure) throws Exception {
+    plan(MAP, 0, 0, fault);
+
+    assertExact(job());
+
+    assertThat(all(JobEvent.AttemptEnded.class))
+        .filteredOn(ended -> ended.outcome() == Outcome.FAILED)
+        .singleElement()
+        .satisfies(ended -> assertThat(ended.failure().toString()).contains(cause, cure));
+  }
+
+  @Test
+  void closingTheFileSystemHarmsNobody() throws Exception {
+    plan(MAP, 0, 0, Fault.CLOSE_FILE_SYSTEM);
+    plan(REDUCE, 1, 0, Fault.CLOSE_FILE_SYSTEM);
+
+    assertExact(job());
+
+    assertThat(all(JobEvent.AttemptEnded.class)).hasSize(5);
+  }
+
+  @Test
+  void randomFaultsGiveTheExactOutputOrNone() throws Exception {
+    Random random = new Random(5);
+    List<Fault> faults = List.of(Fault.THROW, Fault.STACK_OVERFLOW, Fault.CLOSE_FILE_SYSTEM);
+    int failures = 0;
+    for (int round = 0; round < 40; round++) {
+      Job job = job();
+      int reduces = 1 + random.nextInt(4);
+      int tries = 1 + random.nextInt(3);
+      job.setNumReduceTasks(reduces);
+      job.setMaxMapAttempts(tries);
+      job.setMaxReduceAttempts(tries);
+      job.getConfiguration().setInt("foldmill.threads", 1 + random.nextInt(4));
+      job.getConfiguration().set("foldmill.placement", random.nextBoolean() ? "threads" : "serial");
+      boolean doomed = false;
+      for (TaskType type : List.of(MAP, REDUCE)) {
+        for (int task = 0; task < (type == MAP ? 3 : reduces); task++) {
+          boolean survives = false;
+          for (int attempt = 0; attempt < tries; attempt++) {
+            Fault fault = faults.get(random.nextInt(faults.size()));
+            if (random.nextInt(3) == 0) {
+              String key = FaultyWordCount.faultKey(type, task, attempt);
+              job.getConfiguration().set(key, fault + "@" + random.nextInt(30));
+              survives |= fault == Fault.CLOSE_FILE_SYSTEM;
+            } else {
+              survives = true;
+            }
+          }
+          doomed |= !survives;
+        }
+      }
+      if (doomed) {
+        assertCleanFailure(job);
+        failures++;
+      } else {
+        assertExact(job);
+        PathUtils.deleteDirectory(out);
+      }
+    }
+    assertThat(failures).isBetween(5, 35);
+  }
+}

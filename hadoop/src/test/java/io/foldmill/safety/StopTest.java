@@ -1,0 +1,96 @@
+package io.foldmill.safety;
+
+import static io.foldmill.testkit.FaultyWordCount.EVERY_TRY;
+import static org.apache.hadoop.mapreduce.TaskType.MAP;
+import static org.apache.hadoop.mapreduce.TaskType.REDUCE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.foldmill.Job;
+import io.foldmill.JobEvent;
+import io.foldmill.Outcome;
+import io.foldmill.testkit.Await;
+import io.foldmill.testkit.FaultyWordCount.Fault;
+import io.foldmill.testkit.Parts;
+import org.apache.hadoop.mapreduce.JobStatus;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class StopTest extends Workbench {
+  @ParameterizedTest
+  @EnumSource(names = {"WAIT", "SPIN"})
+  void aSilentTryTimesOutAndNeverCommits(Fault fault) throws Exception {
+    conf.setInt("mapreduce.task.timeout", 1500);
+    conf.setInt("mapreduce.map.maxattempts", 20); // A busy machine may make others time out too.
+    plan(REDUCE, 0, 0, fault);
+    Job job = job();
+
+    assertExact(job);
+    go();
+    awaitThreadsOf(job);
+
+    assertExact(job);
+    assertThat(all(JobEvent.AttemptEnded.class))
+        .filteredOn(ended -> ended.attempt().toString().endsWith("r_000000_0"))
+        .singleElement()
+        .satisfies(
+            ended -> {
+              assertThat(ended.outcome()).isEqualTo(Outcome.FAILED);
+              assertThat(ended.failure().toString())
+                  .contains("timed out", "FaultyWordCount.java", "mapreduce.task.timeout");
+            });
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"WAIT", "SPIN"})
+  void aKillEndsTheJobWhateverItsTriesDo(Fault fault) throws Exception {
+    plan(REDUCE, 1, EVERY_TRY, fault);
+    Job job = job();
+    job.submit();
+    awaitFault(job, REDUCE, 1, 0);
+
+    job.killJob();
+
+    assertCleanFailure(job);
+    assertThat(job.getJobState()).isEqualTo(JobStatus.State.KILLED);
+    go();
+    awaitThreadsOf(job);
+    assertThat(out).doesNotExist();
+    assertRerunWorks();
+  }
+
+  @Test
+  void aKilledTryDoesNotCountButAFailedOneDoes() throws Exception {
+    conf.setInt("mapreduce.map.maxattempts", 2);
+    plan(MAP, 0, EVERY_TRY, Fault.WAIT);
+    Job job = job();
+    job.submit();
+
+    job.killTask(awaitFault(job, MAP, 0, 0));
+    job.killTask(awaitFault(job, MAP, 0, 1));
+    job.failTask(awaitFault(job, MAP, 0, 2));
+    job.failTask(awaitFault(job, MAP, 0, 3));
+
+    assertThat(assertCleanFailure(job)).contains("Map 0 failed 2 times", "on request");
+  }
+
+  @Test
+  void aTaskRunsAgainAfterItsTryIsKilled() throws Exception {
+    plan(REDUCE, 1, 0, Fault.WAIT);
+    Job job = job();
+    job.submit();
+
+    assertThat(job.killTask(awaitFault(job, REDUCE, 1, 0), false)).isTrue();
+
+    assertExact(job);
+    assertThat(Parts.in(out)).hasSize(2);
+  }
+
+  private static void awaitThreadsOf(Job job) throws Exception {
+    Await.until(
+        "the job's threads have ended",
+        () ->
+            Thread.getAllStackTraces().keySet().stream()
+                .noneMatch(thread -> thread.getName().startsWith(job.getJobID().toString())));
+  }
+}

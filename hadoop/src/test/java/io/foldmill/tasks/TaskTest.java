@@ -1,0 +1,229 @@
+package io.foldmill.tasks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.foldmill.testkit.Parts;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import javax.tools.ToolProvider;
+import jdk.jfr.consumer.RecordingFile;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.hadoop.mapreduce.Partitioner;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a task finds around it, and what it is told when it does wrong. */
+class TaskTest {
+  @TempDir Path folder;
+  private Job job;
+  private Path out;
+
+  @BeforeEach
+  void define() throws IOException {
+    Path in = Files.writeString(folder.resolve("in.txt"), "one\n");
+    out = folder.resolve("out");
+    job = Job.getInstance(new Configuration());
+    job.getConfiguration().set("foldmill.placement", "threads");
+    FileInputFormat.addInputPath(job, new org.apache.hadoop.fs.Path(in.toUri()));
+    FileOutputFormat.setOutputPath(job, new org.apache.hadoop.fs.Path(out.toUri()));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1})
+  void manyThreadsMayWriteAtOnce(int reducers) throws Exception {
+    job.setMapperClass(Threaded.class);
+    job.setNumReduceTasks(reducers);
+
+    assertThat(job.waitForCompletion(false)).isTrue();
+
+    List<String> lines = Parts.lines(out);
+    assertThat(lines).hasSize(4 * Threaded.RECORDS).allMatch(line -> line.matches("\\d+\tone"));
+    assertThat(lines.stream().distinct()).hasSameSizeAs(lines);
+  }
+
+  @Test
+  void cacheFilesAndArchivesAreLinkedByName() throws Exception {
+    Path file = Files.writeString(folder.resolve("plain.txt"), "from a file");
+    Path archive = jar("a.zip", Map.of("d/inner.txt", "from an archive".getBytes(UTF_8)));
+    job.addCacheFile(file.toUri().resolve("#renamed"));
+    job.addCacheArchive(archive.toUri());
+    job.getConfiguration().setStrings("open", "renamed", "a.zip/d/inner.txt");
+    job.setMapperClass(Opener.class);
+
+    job.submit();
+    Files.delete(file);
+
+    assertThat(job.waitForCompletion(false)).isTrue();
+    assertThat(Parts.lines(out)).containsExactly("0\tfrom a file", "0\tfrom an archive");
+  }
+
+  @Test
+  void theJobsJarMayHoldClassesAndLibrariesThatTheDriverLacks() throws Exception {
+    compile("Shout", "public class Shout { static String of(Object o) { return o + \"!\"; } }");
+    compile(
+        "Loud",
+        """
+        import org.apache.hadoop.io.*;
+        public class Loud extends org.apache.hadoop.mapreduce.Mapper<Object, Text, Object, Text> {
+          protected void map(Object key, Text line, Context context)
+              throws java.io.IOException, InterruptedException {
+            context.write(key, new Text(Shout.of(line)));
+          }
+        }
+        """);
+    Path library = jar("shout.jar", Map.of("Shout.class", bytesOf("Shout.class")));
+    Map<String, byte[]> entries =
+        Map.of("Loud.class", bytesOf("Loud.class"), "lib/shout.jar", Files.readAllBytes(library));
+    job.setJar(jar("job.jar", entries).toString());
+    job.getConfiguration().set(MRJobConfig.MAP_CLASS_ATTR, "Loud");
+
+    assertThat(job.waitForCompletion(false)).isTrue();
+    assertThat(Parts.lines(out)).containsExactly("0\tone!");
+  }
+
+  @Test
+  void aChosenTaskIsProfiled() throws Exception {
+    job.setProfileEnabled(true);
+    job.setProfileTaskRange(false, "7");
+
+    assertThat(job.waitForCompletion(false)).isTrue();
+
+    String attempt = job.getJobID().toString().replace("job", "attempt");
+    Path recording = Files.move(Path.of(attempt + "_m_000000_0.jfr"), folder.resolve("map.jfr"));
+    assertThat(RecordingFile.readAllEvents(recording)).isNotEmpty();
+    assertThat(Path.of(attempt + "_r_000000_0.jfr")).doesNotExist();
+  }
+
+  @Test
+  void aPartitionOutOfRangeNamesThePartitioner() throws Exception {
+    job.setPartitionerClass(Negative.class);
+    job.setNumReduceTasks(2);
+
+    assertThat(failure()).contains("Negative", "-2", "in.txt").doesNotContain("times");
+  }
+
+  @Test
+  void aMapperForOtherRecordsNamesBothTypesAndTheFormat() throws Exception {
+    job.setMapperClass(WantsText.class);
+
+    assertThat(failure())
+        .contains("WantsText", "io.LongWritable", "io.Text", "TextInputFormat")
+        .doesNotContain("times");
+  }
+
+  @Test
+  void tooManyCountersNameTheLimitsKey() throws Exception {
+    job.setMapperClass(Counting.class);
+
+    assertThat(failure()).contains("Too many counters", "mapreduce.job.counters.max");
+  }
+
+  private String failure() throws Exception {
+    assertThat(job.waitForCompletion(false)).isFalse();
+    assertThat(out).doesNotExist();
+    return job.getStatus().getFailureInfo();
+  }
+
+  private void compile(String name, String source) throws IOException {
+    Path file = Files.writeString(folder.resolve(name + ".java"), source);
+    String classpath = folder + File.pathSeparator + System.getProperty("java.class.path");
+    String[] args = {"-proc:none", "-cp", classpath, file.toString()};
+    assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, args)).isZero();
+  }
+
+  private byte[] bytesOf(String name) throws IOException {
+    return Files.readAllBytes(folder.resolve(name));
+  }
+
+  private Path jar(String name, Map<String, byte[]> entries) throws IOException {
+    try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(folder.resolve(name)))) {
+      for (Map.Entry<String, byte[]> entry : entries.entrySet()) {
+        jar.putNextEntry(new JarEntry(entry.getKey()));
+        jar.write(entry.getValue());
+      }
+    }
+    return folder.resolve(name);
+  }
+
+  static final class Threaded extends Mapper<LongWritable, Text, LongWritable, Text> {
+    static final int RECORDS = 50_000;
+
+    @Override
+    protected void map(LongWritable offset, Text line, Context context)
+        throws InterruptedException {
+      List<Thread> threads = new ArrayList<>();
+      for (int first = 0; first < 4 * RECORDS; first += RECORDS) {
+        int from = first;
+        threads.add(new Thread(() -> write(from, line, context)));
+      }
+      threads.forEach(Thread::start);
+      for (Thread thread : threads) {
+        thread.join();
+      }
+    }
+
+    private static void write(int from, Text line, Context context) {
+      try {
+        for (int key = from; key < from + RECORDS; key++) {
+          context.write(new LongWritable(key), line);
+        }
+      } catch (IOException | InterruptedException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+  }
+
+  static final class Opener extends Mapper<LongWritable, Text, LongWritable, Text> {
+    @Override
+    protected void map(LongWritable offset, Text line, Context context)
+        throws IOException, InterruptedException {
+      FileSystem local = FileSystem.getLocal(context.getConfiguration());
+      for (String name : context.getConfiguration().getStrings("open")) {
+        try (InputStream in = local.open(new org.apache.hadoop.fs.Path(name))) {
+          context.write(offset, new Text(in.readAllBytes()));
+        }
+      }
+    }
+  }
+
+  static final class Negative extends Partitioner<LongWritable, Text> {
+    @Override
+    public int getPartition(LongWritable key, Text value, int partitions) {
+      return -2;
+    }
+  }
+
+  static final class WantsText extends Mapper<Text, Text, LongWritable, Text> {
+    @Override
+    protected void map(Text key, Text value, Context context) {}
+  }
+
+  static final class Counting extends Mapper<LongWritable, Text, LongWritable, Text> {
+    @Override
+    protected void map(LongWritable offset, Text line, Context context) {
+      for (int counter = 0; counter < 1000; counter++) {
+        context.getCounter("Many", "number " + counter).increment(1);
+      }
+    }
+  }
+}
