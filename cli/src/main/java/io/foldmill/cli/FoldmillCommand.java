@@ -2,6 +2,8 @@ package io.foldmill.cli;
 
 import io.foldmill.cli.console.ErrorReport;
 import io.foldmill.cli.console.UsageException;
+import io.foldmill.cli.job.JobCommand;
+import io.foldmill.cli.job.UiCommand;
 import io.foldmill.cli.program.Program;
 import java.io.File;
 import java.util.Collection;
@@ -25,7 +27,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     customSynopsis = "foldmill [--threads N] [--trace] COMMAND [ARGUMENT...]",
     mixinStandardHelpOptions = true,
     versionProvider = FoldmillCommand.Version.class,
-    subcommands = {CommandLine.HelpCommand.class},
+    subcommands = {CommandLine.HelpCommand.class, JobCommand.class, UiCommand.class},
     footerHeading = "Environment:%n",
     footer = {
       "  JAVA_HOME         The Java to run on, 17 or later.",

@@ -6,6 +6,9 @@ import io.foldmill.JobEvent;
 import io.foldmill.Outcome;
 import io.foldmill.client.JobSpec;
 import io.foldmill.client.Setting;
+import io.foldmill.history.report.Advice;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
 import org.apache.hadoop.mapreduce.TaskCounter;
@@ -19,6 +22,7 @@ final class JobLog implements Consumer<JobEvent> {
 
   private final JobSpec job;
   private final int reduces;
+  private final List<JobEvent> events = new ArrayList<>();
   private long startTime;
   private int failedTries;
   private JobEvent.@Nullable AttemptEnded firstFailed;
@@ -30,6 +34,9 @@ final class JobLog implements Consumer<JobEvent> {
 
   @Override
   public void accept(JobEvent event) {
+    if (!(event instanceof JobEvent.Progressed)) {
+      events.add(event);
+    }
     if (event instanceof JobEvent.Submitted) {
       startTime = event.time();
     } else if (event instanceof JobEvent.Placed placed) {
@@ -75,6 +82,12 @@ final class JobLog implements Consumer<JobEvent> {
         (ended.time() - startTime + 5) / 10 / 100.0,
         count(counts.get(TaskCounter.MAP_INPUT_RECORDS), "record"),
         counts.get(out));
+    if (ended.time() - startTime >= Advice.SMALL_JOB_MILLIS) {
+      List<Advice> advice = Advice.on(events);
+      if (!advice.isEmpty()) {
+        LOG.info("Advice: {} {}", advice.get(0).finding(), advice.get(0).cure());
+      }
+    }
   }
 
   private void failed(Outcome outcome, Failure failure) {

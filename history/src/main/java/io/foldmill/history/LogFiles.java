@@ -7,13 +7,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.mapreduce.JobID;
 
 /** Where one job's files are: side by side in the folder of all jobs, named after its id. */
 final class LogFiles {
   private static final String LOG = ".jsonl";
-  private static final Pattern LOG_NAME = Pattern.compile("job_[A-Za-z0-9-]+_\\d{4,9}\\.jsonl");
+  private static final Pattern LOG_NAME = Pattern.compile("job_([A-Za-z0-9-]+)_(\\d{4,9})\\.jsonl");
 
   private final Path folder;
   private final JobID id;
@@ -34,9 +35,10 @@ final class LogFiles {
     }
     List<LogFiles> jobs = new ArrayList<>();
     for (String name : names) {
-      if (LOG_NAME.matcher(name).matches()) {
-        String id = name.substring(0, name.length() - LOG.length());
-        jobs.add(new LogFiles(folder, JobID.forName(id)));
+      Matcher log = LOG_NAME.matcher(name);
+      if (log.matches()) {
+        // Not JobID.forName, whose ids are of the old API and equal none of the engine's.
+        jobs.add(new LogFiles(folder, new JobID(log.group(1), Integer.parseInt(log.group(2)))));
       }
     }
     return jobs;

@@ -1,6 +1,7 @@
 package io.foldmill.history;
 
 import io.foldmill.JobEvent;
+import io.foldmill.Outcome;
 import io.foldmill.client.JobControls;
 import io.foldmill.client.JobSpec;
 import io.foldmill.history.log.LogWriter;
@@ -120,8 +121,10 @@ final class Recorder implements Consumer<JobEvent>, Runnable {
     for (JobEvent event = queue.poll(); event != null; event = queue.poll()) {
       if (event instanceof JobEvent.Progressed progressed) {
         unwritten = progressed;
-      } else if (event instanceof JobEvent.Ended) {
-        writeProgress(log);
+      } else if (event instanceof JobEvent.Ended ended) {
+        if (ended.outcome() != Outcome.SUCCEEDED) {
+          writeProgress(log); // How far it came.
+        }
         log.write(event);
         log.flush();
         return true;

@@ -114,7 +114,7 @@ public final class Secrets {
         copied = next.find(assignment.end()) ? next.start() : value.length();
         String secret = value.substring(assignment.end(), copied);
         learn(secret);
-        learn(secret.replaceFirst("(?s)^[\"']?([^\"'&;,]*).*", "$1")); // More likely, just this.
+        learn(secret.replaceFirst("(?s)^[\"']?([^\"'&;,\\s]*).*", "$1")); // More likely, just this.
       }
     }
     return clean.append(value, copied, value.length()).toString();

@@ -1,6 +1,7 @@
-package io.foldmill.history.insight;
+package io.foldmill.history.report;
 
 import io.foldmill.Counts;
+import io.foldmill.Failure;
 import io.foldmill.JobEvent;
 import io.foldmill.JobEvent.AttemptEnded;
 import io.foldmill.JobEvent.AttemptStarted;
@@ -46,6 +47,15 @@ public record Try(AttemptStarted start, @Nullable AttemptEnded end) {
   /** Returns how it ended, or null while it runs. */
   public @Nullable Outcome outcome() {
     return end == null ? null : end.outcome();
+  }
+
+  /** Returns the name of its outcome, or {@code RUNNING}. */
+  public String state() {
+    return end == null ? "RUNNING" : end.outcome().name();
+  }
+
+  public @Nullable Failure failure() {
+    return end == null ? null : end.failure();
   }
 
   /** Returns its counts, which are known only once it has ended. */

@@ -1,0 +1,8 @@
+/**
+ * What a job's events say about it, as plain values: the page and {@code foldmill job --json} show
+ * the same {@link JobReport} and {@link TryReport}.
+ */
+@NullMarked
+package io.foldmill.history.report;
+
+import org.jspecify.annotations.NullMarked;

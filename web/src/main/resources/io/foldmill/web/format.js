@@ -1,0 +1,37 @@
+// Numbers and times, for people.
+
+const whole = new Intl.NumberFormat("en");
+const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const moment = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+
+export const count = (value) => whole.format(value);
+export const compact = (value) => (value < 100_000 ? count(value) : short.format(value));
+export const time = (millis) => moment.format(millis);
+export const percent = (fraction) => `${Math.floor(100 * fraction)}%`;
+export const plural = (value, one, many = `${one}s`) => `${count(value)} ${value === 1 ? one : many}`;
+
+export function bytes(value) {
+  const units = ["B", "kB", "MB", "GB", "TB", "PB"];
+  let power = 0;
+  while (value >= 999.5 * 1000 ** power && power < units.length - 1) power++;
+  return `${Number((value / 1000 ** power).toPrecision(3))} ${units[power]}`;
+}
+
+export function duration(millis) {
+  if (millis < 999.5) return `${Math.max(0, Math.round(millis))} ms`;
+  if (millis < 59_950) return `${Number((millis / 1000).toPrecision(3))} s`;
+  const seconds = Math.round(millis / 1000);
+  const minutes = Math.floor(seconds / 60);
+  if (minutes < 60) return `${minutes} min ${seconds % 60} s`;
+  return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+export const jobMillis = (job) => (job.finishTime || Date.now()) - job.startTime;
+export const jobName = (job) => job.name || "Unnamed job";
+
+/** Returns "map 12", or "map 12, try 2" after the first. */
+export function tryName(id) {
+  const [type, task, number] = id.split("_").slice(-3);
+  const name = `${type === "m" ? "map" : "reduce"} ${Number(task)}`;
+  return number === "0" ? name : `${name}, try ${Number(number) + 1}`;
+}

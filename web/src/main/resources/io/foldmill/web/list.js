@@ -1,0 +1,91 @@
+// The list of jobs, newest first.
+
+import { badge, bar, el, fill, matcher, searchBox } from "./dom.js";
+import * as format from "./format.js";
+import { follow } from "./server.js";
+import { pagedTable } from "./table.js";
+
+const STATES = ["All", "Running", "Succeeded", "Failed", "Killed"];
+
+const COLUMNS = [
+  { title: "Job", kind: "wide", cell: nameCell },
+  { title: "State", cell: (job) => badge(job.state) },
+  { title: "Progress", kind: "progress", cell: progressCell },
+  { title: "Started", kind: "quiet", cell: (job) => format.time(job.startTime) },
+  { title: "Duration", kind: "number", cell: (job) => format.duration(format.jobMillis(job)) },
+];
+
+// Kept between visits, so that coming back from a job shows the list as it was, at once.
+const jobs = new Map();
+let chosen = STATES[0];
+let query = "";
+
+function nameCell(job) {
+  const link = el("a.name", { href: `#${job.id}`, "data-key": job.id }, format.jobName(job));
+  return [link, el("code.id", job.id)];
+}
+
+function progressCell(job) {
+  if (job.state !== "RUNNING") return null;
+  const title = `map ${format.percent(job.mapProgress)}, reduce ${format.percent(job.reduceProgress)}`;
+  const bars = [bar(job.mapProgress, "map"), bar(job.reduceProgress, "reduce")];
+  return el("span.pair", { role: "img", title, "aria-label": title }, bars);
+}
+
+export function listView(signal) {
+  const table = pagedTable(COLUMNS);
+  const search = searchBox("Search by name, id or user", render);
+  const filters = STATES.map((state) => {
+    const tally = el("span.tally");
+    const onclick = () => {
+      chosen = state;
+      render();
+    };
+    return { state, tally, button: el("button", { type: "button", onclick }, state, tally) };
+  });
+  let newestFirst = [];
+
+  function render() {
+    query = search.value;
+    const matches = matcher(search);
+    const found = newestFirst.filter((job) => matches(`${job.name} ${job.id} ${job.user}`));
+    const inState = (state) =>
+      state === STATES[0] ? found : found.filter((job) => job.state === state.toUpperCase());
+    for (const { state, tally, button } of filters) {
+      fill(tally, format.count(inState(state).length));
+      button.setAttribute("aria-pressed", state === chosen);
+    }
+    const first = ["No jobs yet. Run one, and it appears here. Try ", el("code", "foldmill example")];
+    table.show(inState(chosen), jobs.size === 0 ? first : "No job matches.");
+  }
+
+  function sortAndRender() {
+    newestFirst = [...jobs.values()].sort((a, b) => b.startTime - a.startTime || (a.id < b.id ? 1 : -1));
+    render();
+  }
+
+  function onNews({ first, changed, removed }) {
+    if (first) jobs.clear();
+    for (const job of changed) jobs.set(job.id, job);
+    for (const id of removed) jobs.delete(id);
+    sortAndRender();
+  }
+
+  /** Gives the running jobs new rows, so that their clocks go on while nothing else changes. */
+  function tick() {
+    const running = newestFirst.filter((job) => job.state === "RUNNING");
+    if (running.length > 0) onNews({ changed: running.map((job) => ({ ...job })), removed: [] });
+  }
+
+  document.title = "Jobs · Foldmill";
+  search.value = query;
+  if (jobs.size > 0) sortAndRender();
+  follow("jobs", signal, onNews, (error) => table.show([], error.message));
+  const clock = setInterval(tick, 1000);
+  signal.addEventListener("abort", () => clearInterval(clock));
+
+  const choices = el("div.filters", { role: "group", "aria-label": "State" }, filters.map((f) => f.button));
+  return {
+    element: el("div.jobs", el("h1", "Jobs"), el("div.tools", search, choices), el("section.card", table.element)),
+  };
+}

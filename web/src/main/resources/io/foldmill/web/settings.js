@@ -1,0 +1,36 @@
+// A job's configuration: what was set for it, then Hadoop's defaults.
+
+import { card, el, matcher, searchBox } from "./dom.js";
+import { fetchJson } from "./server.js";
+import { pagedTable } from "./table.js";
+
+const COLUMNS = [
+  { title: "Key", kind: "key", cell: (setting) => el("code", setting.key) },
+  { title: "Value", kind: "wide", cell: (setting) => el("code.value", setting.value) },
+  { title: "Source", kind: "source", cell: (setting) => setting.source },
+];
+
+export function settingsTab(path) {
+  const changed = pagedTable(COLUMNS, { page: 300 });
+  const defaults = pagedTable(COLUMNS, { page: 30 });
+  const search = searchBox("Search keys and values", render);
+  let settings = { changed: [], defaults: [] };
+
+  function render() {
+    const matches = matcher(search);
+    const found = (setting) => matches(`${setting.key} ${setting.value}`);
+    changed.show(settings.changed.filter(found));
+    defaults.show(settings.defaults.filter(found));
+  }
+
+  fetchJson(`${path}/settings`).then(
+    (loaded) => {
+      settings = loaded;
+      render();
+    },
+    (error) => changed.show([], error.message),
+  );
+
+  const cards = el("div.stacked.settings", card("Set for this job", changed.element), card("Hadoop's defaults", defaults.element));
+  return { element: el("div", el("div.tools", search), cards), update() {} };
+}
