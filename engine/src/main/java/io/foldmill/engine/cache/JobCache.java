@@ -98,16 +98,14 @@ public final class JobCache implements Closeable {
     }
     addEntries(MRJobConfig.CLASSPATH_ARCHIVES, true, classpath);
     addEntries(MRJobConfig.CLASSPATH_FILES, false, classpath);
-    ClassLoader parent =
-        wider(conf.getClassLoader(), Thread.currentThread().getContextClassLoader());
     if (!classpath.isEmpty()) {
       URL[] urls = new URL[classpath.size()];
       for (int i = 0; i < urls.length; i++) {
         urls[i] = classpath.get(i).toUri().toURL();
       }
-      loader = new URLClassLoader(urls, parent);
+      loader = new URLClassLoader(urls, conf.getClassLoader());
+      conf.setClassLoader(loader);
     }
-    conf.setClassLoader(loader == null ? parent : loader);
   }
 
   private void addEntries(String key, boolean unpack, List<Path> classpath) throws IOException {
@@ -118,15 +116,5 @@ public final class JobCache implements Closeable {
         // Hadoop, too, passes over a classpath entry that is not in the cache.
       }
     }
-  }
-
-  /** A configuration keeps the loader of the time when it was made; the thread's may see more. */
-  private static ClassLoader wider(ClassLoader configured, @Nullable ClassLoader context) {
-    for (ClassLoader loader = context; loader != null; loader = loader.getParent()) {
-      if (loader == configured) {
-        return context;
-      }
-    }
-    return configured;
   }
 }
