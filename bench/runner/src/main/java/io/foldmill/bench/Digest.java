@@ -30,6 +30,7 @@ record Digest(long lines, long anyOrder, long inOrder) {
       for (Path part :
           files.filter(file -> file.toFile().getName().startsWith("part-")).sorted().toList()) {
         read(part, summer);
+        summer.endFile();
       }
     }
     return new Digest(summer.lines, summer.anyOrder, summer.inOrder);
@@ -96,6 +97,13 @@ record Digest(long lines, long anyOrder, long inOrder) {
         }
       }
       line.update(bytes, start, offset + length - start);
+    }
+
+    /** Counts a last line that has no line end. */
+    void endFile() {
+      if (line.getValue() != 0) {
+        endLine();
+      }
     }
 
     private void endLine() {
