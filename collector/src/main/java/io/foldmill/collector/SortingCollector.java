@@ -1,20 +1,65 @@
 package io.foldmill.collector;
 
+import io.foldmill.shuffle.Workspace;
+import io.foldmill.shuffle.collect.RunMaker;
+import io.foldmill.shuffle.format.RecordBatch;
 import java.io.Closeable;
 import java.io.IOException;
+import org.apache.hadoop.mapreduce.Counter;
+import org.apache.hadoop.mapreduce.TaskCounter;
 
 /** Takes the records of one map and turns them into its sorted, combined output. */
 public final class SortingCollector<K, V> implements Closeable {
-  public SortingCollector(TaskScope scope) throws IOException {}
+  private final TaskScope scope;
+  private final Workspace workspace;
+  private final RecordEncoder<K, V> encoder;
+  private final RecordBatch batch;
+  private final RunMaker runs;
+  private final Counter outputRecords;
+  private final Counter outputBytes;
 
+  public SortingCollector(TaskScope scope) throws IOException {
+    this.scope = scope;
+    outputRecords = scope.reporter().getCounter(TaskCounter.MAP_OUTPUT_RECORDS);
+    outputBytes = scope.reporter().getCounter(TaskCounter.MAP_OUTPUT_BYTES);
+    Schema<K, V> schema = new Schema<>(scope);
+    encoder = new RecordEncoder<>(schema, null);
+    batch = encoder.batch();
+    workspace = schema.newWorkspace();
+    runs =
+        new RunMaker(
+            workspace,
+            schema.sorting.order(),
+            scope.conf().getNumReduceTasks(),
+            JobCombiner.find(schema, workspace));
+  }
+
+  /** Takes a record for a partition that exists. One thread at a time may call this. */
   public void collect(K key, V value, int partition) throws IOException {
-    throw new UnsupportedOperationException();
+    int before = batch.byteCount();
+    boolean full = encoder.add(key, value, partition);
+    outputRecords.increment(1);
+    outputBytes.increment(batch.byteCount() - before);
+    if (full) {
+      runs.add(batch);
+    }
   }
 
+  /** Returns the map's output, which the caller must close. */
   public MapOutput finish() throws IOException {
-    throw new UnsupportedOperationException();
+    runs.add(batch);
+    MapOutput output = new MapOutput(runs.finish(), workspace.scratch());
+    scope.reporter().incrCounter(TaskCounter.MAP_OUTPUT_MATERIALIZED_BYTES, output.length());
+    scope.reporter().incrCounter(TaskCounter.SPILLED_RECORDS, runs.spilledRecords());
+    return output;
   }
 
+  /**
+   * Gives back all memory and files but those of a finished output. Another thread may call this to
+   * abandon a try that is stuck; its buffers are then never used again.
+   */
   @Override
-  public void close() {}
+  public void close() {
+    workspace.close();
+  }
 }

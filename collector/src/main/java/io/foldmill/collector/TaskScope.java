@@ -1,6 +1,7 @@
 package io.foldmill.collector;
 
 import io.foldmill.shuffle.MemoryBudget;
+import io.foldmill.shuffle.ScratchFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Executor;
@@ -24,6 +25,14 @@ public interface TaskScope {
    * has ended.
    */
   Path newScratchFile() throws IOException;
+
+  /**
+   * Returns the source of those names. A map's output keeps it until the job ends, so where maps
+   * are many it should not refer to the try.
+   */
+  default ScratchFiles scratchFiles() {
+    return this::newScratchFile;
+  }
 
   /** Returns how many threads may run the user's comparators for this try. */
   int parallelism();

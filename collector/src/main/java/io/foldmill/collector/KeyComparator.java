@@ -1,0 +1,113 @@
+package io.foldmill.collector;
+
+import io.foldmill.shuffle.order.ByteSlots;
+import io.foldmill.shuffle.order.KeyOrder;
+import io.foldmill.shuffle.order.KeySlots;
+import java.lang.reflect.Constructor;
+import java.util.function.Supplier;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.RawComparator;
+import org.apache.hadoop.io.WritableComparable;
+import org.apache.hadoop.io.WritableComparator;
+import org.apache.hadoop.util.ReflectionUtils;
+import org.jspecify.annotations.Nullable;
+
+/** One of a job's comparators: an instance for each thread, and the fastest way to apply it. */
+final class KeyComparator<K> {
+  private final Supplier<RawComparator<K>> instances;
+  private final KeyOrder order;
+
+  private KeyComparator(Supplier<RawComparator<K>> instances, KeyOrder order) {
+    this.instances = instances;
+    this.order = order;
+  }
+
+  /** Returns the comparator that a setting names, if it is set. */
+  static <K> @Nullable KeyComparator<K> namedBy(String setting, Schema<K, ?> schema) {
+    Configuration conf = schema.scope.conf();
+    Class<?> type = conf.getClass(setting, null, RawComparator.class);
+    if (type == null) {
+      return null;
+    }
+    Supplier<RawComparator<K>> instances = () -> cast(ReflectionUtils.newInstance(type, conf));
+    return of(instances.get(), instances, schema);
+  }
+
+  /** Returns the key class's own comparator. */
+  static <K> KeyComparator<K> natural(Schema<K, ?> schema) throws PermanentFault {
+    if (!WritableComparable.class.isAssignableFrom(schema.keyClass)) {
+      throw new PermanentFault(
+          "The map output key class %s cannot be sorted.".formatted(schema.keyClass.getName()),
+          "Make it implement WritableComparable, or call job.setSortComparatorClass.");
+    }
+    Configuration conf = schema.scope.conf();
+    Supplier<RawComparator<K>> lookUp =
+        () ->
+            cast(
+                WritableComparator.get(schema.keyClass.asSubclass(WritableComparable.class), conf));
+    RawComparator<K> sample = lookUp.get();
+    if (sample != lookUp.get() || KnownOrders.find(sample, schema) != null) {
+      return of(sample, lookUp, schema);
+    }
+    // This one was registered: there is one for the whole JVM, and it may have scratch state.
+    Constructor<?>[] constructors = sample.getClass().getDeclaredConstructors();
+    if (constructors.length == 1 && constructors[0].getParameterCount() == 0) {
+      return of(sample, () -> cast(ReflectionUtils.newInstance(sample.getClass(), conf)), schema);
+    }
+    RawComparator<K> locked = new Locked<>(sample);
+    return of(locked, () -> locked, schema);
+  }
+
+  private static <K> KeyComparator<K> of(
+      RawComparator<K> sample, Supplier<RawComparator<K>> instances, Schema<K, ?> schema) {
+    KeyOrder order = KnownOrders.find(sample, schema);
+    if (order == null) {
+      order =
+          ObjectSlots.canStandIn(sample)
+              ? count -> new ObjectSlots((WritableComparator) instances.get(), count, schema.scope)
+              : count -> rawSlots(instances.get(), count);
+    }
+    return new KeyComparator<>(instances, order);
+  }
+
+  private static KeySlots rawSlots(RawComparator<?> comparator, int count) {
+    return new ByteSlots(count) {
+      @Override
+      protected int compare(
+          byte[] a, int aOffset, int aLength, byte[] b, int bOffset, int bLength) {
+        return comparator.compare(a, aOffset, aLength, b, bOffset, bLength);
+      }
+    };
+  }
+
+  KeyOrder order() {
+    return order;
+  }
+
+  /** Returns a comparator that is safe for the calling thread to use. */
+  RawComparator<K> instance() {
+    return instances.get();
+  }
+
+  @SuppressWarnings("unchecked") // Hadoop's comparators are raw types.
+  private static <K> RawComparator<K> cast(Object comparator) {
+    return (RawComparator<K>) comparator;
+  }
+
+  /** For a shared comparator of which no equal can be made. */
+  private record Locked<K>(RawComparator<K> shared) implements RawComparator<K> {
+    @Override
+    public int compare(byte[] a, int aOffset, int aLength, byte[] b, int bOffset, int bLength) {
+      synchronized (shared) {
+        return shared.compare(a, aOffset, aLength, b, bOffset, bLength);
+      }
+    }
+
+    @Override
+    public int compare(K a, K b) {
+      synchronized (shared) {
+        return shared.compare(a, b);
+      }
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package io.foldmill.collector;
+
+import io.foldmill.shuffle.Workspace;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.Reporter;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+
+/** What one task needs in order to write, sort and read a job's map output. */
+final class Schema<K, V> {
+  final TaskScope scope;
+  final Class<K> keyClass;
+  final Class<V> valueClass;
+  final Codec<K> keys;
+  final Codec<V> values;
+  final KeyComparator<K> sorting;
+
+  @SuppressWarnings("unchecked") // Hadoop's settings are untyped; the writer checks each record.
+  Schema(TaskScope scope) throws PermanentFault {
+    this.scope = scope;
+    JobConf conf = scope.conf();
+    keyClass = (Class<K>) conf.getMapOutputKeyClass();
+    valueClass = (Class<V>) conf.getMapOutputValueClass();
+    keys = Codec.of(keyClass, "key", scope);
+    values = Codec.of(valueClass, "value", scope);
+    KeyComparator<K> configured = KeyComparator.namedBy(MRJobConfig.KEY_COMPARATOR, this);
+    sorting = configured != null ? configured : KeyComparator.natural(this);
+  }
+
+  /** Returns the comparator that a setting names, or else the one that sorts. */
+  KeyComparator<K> grouping(String setting) {
+    KeyComparator<K> configured = KeyComparator.namedBy(setting, this);
+    return configured != null ? configured : sorting;
+  }
+
+  Workspace newWorkspace() {
+    Reporter reporter = scope.reporter();
+    return new Workspace(
+        scope.budget(), scope.concurrentTasks(), scope.scratchFiles(), reporter::progress);
+  }
+}

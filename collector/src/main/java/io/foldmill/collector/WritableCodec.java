@@ -1,0 +1,86 @@
+package io.foldmill.collector;
+
+import io.foldmill.shuffle.format.RecordBatch;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.function.Supplier;
+import org.apache.hadoop.io.DataInputBuffer;
+import org.apache.hadoop.io.Writable;
+import org.apache.hadoop.util.ReflectionUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Calls {@code write} and {@code readFields}, and checks that they agree. */
+final class WritableCodec<T extends Writable> implements Codec<T> {
+  /** How far a {@code readFields} that ran out of bytes is followed, to tell what it wanted. */
+  private static final int PADDING = 64 << 10;
+
+  private static final String CURE =
+      "Make readFields read exactly the fields that write writes, in the same order.";
+
+  private final Supplier<T> factory;
+  private final TaskScope scope;
+
+  WritableCodec(Supplier<T> factory, TaskScope scope) {
+    this.factory = factory;
+    this.scope = scope;
+  }
+
+  static Codec<? extends Writable> of(Class<? extends Writable> type, TaskScope scope) {
+    Codec<? extends Writable> direct = DirectCodec.find(type);
+    return direct != null
+        ? direct
+        : new WritableCodec<Writable>(() -> ReflectionUtils.newInstance(type, scope.conf()), scope);
+  }
+
+  @Override
+  public Encoder<T> newEncoder(RecordBatch target) {
+    BatchOutput out = new BatchOutput(target);
+    return writable -> writable.write(out);
+  }
+
+  @Override
+  public Decoder<T> newDecoder() {
+    return new CheckingDecoder();
+  }
+
+  private final class CheckingDecoder implements Decoder<T> {
+    private final DataInputBuffer in = new DataInputBuffer();
+    private boolean warned;
+
+    @Override
+    public T decode(@Nullable T reuse, byte[] bytes, int offset, int length) throws IOException {
+      T writable = reuse != null ? reuse : factory.get();
+      in.reset(bytes, offset, length);
+      try {
+        writable.readFields(in);
+      } catch (EOFException e) {
+        throw readsMore(writable, bytes, offset, length, e);
+      }
+      if (in.getPosition() != offset + length && !warned) {
+        warned = true;
+        scope.warn(mismatch(writable, "only " + (in.getPosition() - offset), length) + " " + CURE);
+      }
+      return writable;
+    }
+
+    private PermanentFault readsMore(
+        T writable, byte[] bytes, int offset, int length, EOFException cause) {
+      byte[] padded = new byte[length + PADDING];
+      System.arraycopy(bytes, offset, padded, 0, length);
+      in.reset(padded, padded.length);
+      String read;
+      try {
+        writable.readFields(in);
+        read = Integer.toString(in.getPosition());
+      } catch (IOException | RuntimeException e) {
+        read = "at least " + Math.max(in.getPosition(), length + 1);
+      }
+      return new PermanentFault(mismatch(writable, read, length), CURE, cause);
+    }
+  }
+
+  private static String mismatch(Writable writable, String read, int written) {
+    return "%s.readFields reads %s bytes where write wrote %d."
+        .formatted(writable.getClass().getName(), read, written);
+  }
+}

@@ -1,0 +1,103 @@
+package io.foldmill.shuffle.buffer;
+
+import io.foldmill.shuffle.format.Bytes;
+import io.foldmill.shuffle.format.Entry;
+import io.foldmill.shuffle.format.RecordBatch;
+import io.foldmill.shuffle.format.Values;
+import io.foldmill.shuffle.sort.Keys;
+import java.util.Arrays;
+
+/**
+ * The records that are stored whole and get sorted: the first of each key while keys are grouped,
+ * and every record after that. Their ids count up in the order in which they came.
+ */
+final class Heads implements Keys {
+  static final int BYTES_PER_HEAD = 2 * Integer.BYTES;
+
+  private static final int CACHE_LINE = 64;
+
+  private final Pages pages;
+  private int[] addresses = new int[RecordBatch.MAX_RECORDS];
+  private int[] partitions = new int[RecordBatch.MAX_RECORDS];
+  private int count;
+
+  @SuppressWarnings("UnusedVariable") // Java has no prefetch, and drops a load that goes nowhere.
+  private int prefetched;
+
+  Heads(Pages pages) {
+    this.pages = pages;
+  }
+
+  void addAll(RecordBatch batch) {
+    for (int record = 0; record < batch.size(); record++) {
+      add(batch, record);
+    }
+  }
+
+  void add(RecordBatch batch, int record) {
+    if (count == addresses.length) {
+      addresses = Arrays.copyOf(addresses, 2 * count);
+      partitions = Arrays.copyOf(partitions, 2 * count);
+    }
+    int keyLength = batch.keyLength(record);
+    int valueLength = batch.valueLength(record);
+    int address =
+        pages.allocate(Bytes.varintSize(keyLength) + keyLength + Values.sizeOf(valueLength));
+    byte[] page = pages.page(address);
+    int at = Bytes.putVarint(page, Pages.offset(address), keyLength);
+    Bytes.append(batch.bytes(), batch.keyOffset(record), page, at, keyLength);
+    at = Values.putHeader(page, at + keyLength, valueLength);
+    Bytes.append(batch.bytes(), batch.valueOffset(record), page, at, valueLength);
+    addresses[count] = address;
+    partitions[count++] = batch.partition(record);
+  }
+
+  /** Tells whether a head's key, which is known to have this length, has these bytes. */
+  boolean hasKey(int id, byte[] key, int offset, int length) {
+    int address = addresses[id];
+    int start = Pages.offset(address) + Bytes.varintSize(length);
+    return Bytes.equal(pages.page(address), start, key, offset, length);
+  }
+
+  /** Points the entry at a head's key and value. */
+  void locate(int id, Entry entry) {
+    int at = locateKey(id, entry);
+    entry.setValues(entry.key, at, Values.sizeAt(entry.key, at));
+  }
+
+  @Override
+  public int locateKey(int id, Entry entry) {
+    int address = addresses[id];
+    return entry.readKey(pages.page(address), Pages.offset(address));
+  }
+
+  @Override
+  public void prefetch(int[] ids, int from, int to) {
+    int sum = 0;
+    for (int i = from; i < to; i++) {
+      int address = addresses[ids[i]];
+      byte[] page = pages.page(address);
+      int offset = Pages.offset(address);
+      sum += page[offset] + page[Math.min(offset + CACHE_LINE / 2, page.length - 1)];
+    }
+    prefetched = sum;
+  }
+
+  @Override
+  public int count() {
+    return count;
+  }
+
+  @Override
+  public int partition(int id) {
+    return partitions[id];
+  }
+
+  long capacityBytes() {
+    return (long) addresses.length * BYTES_PER_HEAD;
+  }
+
+  void clear() {
+    count = 0;
+  }
+}

@@ -1,0 +1,37 @@
+package io.foldmill.shuffle.buffer;
+
+import io.foldmill.shuffle.sort.Sorter;
+
+/** All the memory of a buffer. It holds nothing of a job's, so it can pass from task to task. */
+final class Storage {
+  final Pages pages = new Pages();
+  final Heads heads = new Heads(pages);
+  final Slices slices = new Slices(pages);
+  final GroupTable groups = new GroupTable(heads, slices);
+  final Arrivals arrivals = new Arrivals();
+  final Sorter sorter = new Sorter();
+
+  /** Returns the bytes that the records take now, and will take while they are sorted. */
+  long usedBytes() {
+    return pages.usedBytes()
+        + (long) heads.count() * (Heads.BYTES_PER_HEAD + Sorter.BYTES_PER_KEY)
+        + (long) groups.count() * GroupTable.BYTES_PER_GROUP
+        + (long) arrivals.count() * Arrivals.BYTES_PER_RECORD;
+  }
+
+  /** Returns the bytes that are allocated now, or will be for sorting. */
+  long capacityBytes() {
+    return pages.capacityBytes()
+        + heads.capacityBytes()
+        + groups.capacityBytes()
+        + arrivals.capacityBytes()
+        + Math.max(sorter.capacityBytes(), (long) heads.count() * Sorter.BYTES_PER_KEY);
+  }
+
+  void clear() {
+    pages.clear();
+    heads.clear();
+    groups.clear();
+    arrivals.clear();
+  }
+}

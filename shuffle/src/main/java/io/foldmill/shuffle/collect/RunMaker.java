@@ -1,0 +1,114 @@
+package io.foldmill.shuffle.collect;
+
+import io.foldmill.shuffle.Workspace;
+import io.foldmill.shuffle.buffer.SortBuffer;
+import io.foldmill.shuffle.buffer.SortedRecords;
+import io.foldmill.shuffle.format.RecordBatch;
+import io.foldmill.shuffle.merge.Merge;
+import io.foldmill.shuffle.order.KeyOrder;
+import io.foldmill.shuffle.spill.Run;
+import io.foldmill.shuffle.spill.RunWriter;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns one map's records into sorted runs, one for each time that the buffer fills. They are not
+ * merged here, as the reducer merges anyway. Every record passes the combiner exactly once.
+ */
+public final class RunMaker {
+  private final Workspace workspace;
+  private final KeyOrder order;
+  private final int partitions;
+  private final @Nullable Combiner combiner;
+  private final SortBuffer buffer;
+  private final List<Run> runs = new ArrayList<>();
+
+  /** Runs that wait for the combiner to see them together. */
+  private final List<Run> uncombined = new ArrayList<>();
+
+  private long bufferedRecords;
+  private long spilledRecords;
+
+  public RunMaker(Workspace workspace, KeyOrder order, int partitions, @Nullable Combiner combiner)
+      throws IOException {
+    this.workspace = workspace;
+    this.order = order;
+    this.partitions = partitions;
+    this.combiner = combiner;
+    buffer = new SortBuffer(workspace, order, partitions);
+  }
+
+  /** Takes a batch's records, and clears it. */
+  public void add(RecordBatch batch) throws IOException {
+    workspace.heartbeat();
+    bufferedRecords += batch.size();
+    boolean full = buffer.add(batch);
+    batch.clear();
+    if (full) {
+      emptyBuffer(combiner != null && combiner.needsAllAtOnce());
+    }
+  }
+
+  /** Returns at least one run, in the order of their records. The caller must close them. */
+  public List<Run> finish() throws IOException {
+    if (bufferedRecords > 0 || runs.isEmpty()) {
+      emptyBuffer(false);
+    }
+    buffer.release();
+    for (Run run : runs) {
+      workspace.disown(run);
+    }
+    return List.copyOf(runs);
+  }
+
+  /** Returns how many records the buffer held when its run went straight to disk. */
+  public long spilledRecords() {
+    return spilledRecords;
+  }
+
+  private void emptyBuffer(boolean combineLater) throws IOException {
+    boolean waits = combineLater || !uncombined.isEmpty();
+    Run run = write(buffer.sort(), waits ? null : combiner);
+    buffer.clear();
+    spilledRecords += run.isInMemory() ? 0 : bufferedRecords;
+    bufferedRecords = 0;
+    (waits ? uncombined : runs).add(run);
+    if (combiner != null && waits && !combineLater) {
+      runs.add(combineTogether(combiner));
+    }
+  }
+
+  private Run write(SortedRecords records, @Nullable Combiner through) throws IOException {
+    RunWriter writer = RunWriter.begin(workspace, partitions);
+    for (int partition = 0; partition < partitions; partition++) {
+      if (records.select(partition)) {
+        if (through == null) {
+          writer.addAll(records);
+        } else {
+          through.combine(records, writer);
+        }
+      }
+      writer.endPartition();
+    }
+    return writer.finish();
+  }
+
+  private Run combineTogether(Combiner through) throws IOException {
+    RunWriter writer = RunWriter.begin(workspace, partitions);
+    for (int partition = 0; partition < partitions; partition++) {
+      try (Merge merge = new Merge(workspace, order, uncombined, partition)) {
+        if (merge.length() > 0) {
+          through.combine(merge.open(), writer);
+        }
+      }
+      writer.endPartition();
+    }
+    for (Run run : uncombined) {
+      workspace.release(run);
+    }
+    uncombined.clear();
+    return writer.finish();
+  }
+}

@@ -1,0 +1,16 @@
+package io.foldmill.shuffle.sort;
+
+import io.foldmill.shuffle.format.Entry;
+
+/** Keys with the ids 0, 1, 2 and so on, which stay in place while they are sorted. */
+public interface Keys {
+  int count();
+
+  int partition(int id);
+
+  /** Points the entry at a key, and returns the offset behind it. */
+  int locateKey(int id, Entry entry);
+
+  /** Draws some keys into the cache, so that their misses overlap. */
+  void prefetch(int[] ids, int from, int to);
+}
