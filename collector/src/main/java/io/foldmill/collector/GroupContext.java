@@ -36,8 +36,8 @@ final class GroupContext<K, V, KO, VO> extends TaskInputOutputContextImpl<K, V, 
   private final Counter groupCount;
   private final Counter recordCount;
   private final ReadFailure failure = new ReadFailure();
-  private final Values iterator = new Values();
-  private final Iterable<V> iterable = iterator::handOut;
+  private final Values iterator;
+  private final Iterable<V> iterable;
 
   private Class<?> reducerClass = Reducer.class;
   private @Nullable K key;
@@ -71,6 +71,8 @@ final class GroupContext<K, V, KO, VO> extends TaskInputOutputContextImpl<K, V, 
     neighbours = new Neighbours(feed.grouping().order());
     groupCount = feed.groups();
     recordCount = feed.records();
+    iterator = new Values();
+    iterable = iterator::handOut;
   }
 
   void run(Reducer<K, V, KO, VO> reducer, Records input) throws IOException, InterruptedException {

@@ -1,0 +1,91 @@
+package io.foldmill.shuffle;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.foldmill.shuffle.collect.Combiner;
+import io.foldmill.shuffle.collect.RunMaker;
+import io.foldmill.shuffle.format.RecordBatch;
+import io.foldmill.shuffle.merge.Merge;
+import io.foldmill.shuffle.order.KeyOrder;
+import io.foldmill.shuffle.spill.Run;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+
+/** Maps and reducers of plain pairs, with a budget and a scratch folder of their own. */
+final class Mill implements AutoCloseable {
+  final MemoryBudget budget;
+  private final Path folder = Files.createTempDirectory("mill");
+  private final AtomicInteger names = new AtomicInteger();
+  private final KeyOrder order;
+  private final int partitions;
+
+  Mill(long budgetBytes, KeyOrder order, int partitions) throws IOException {
+    budget = MemoryBudget.ofBytes(budgetBytes);
+    this.order = order;
+    this.partitions = partitions;
+  }
+
+  Path newFile() {
+    return folder.resolve("run" + names.incrementAndGet());
+  }
+
+  Workspace newWorkspace() {
+    return new Workspace(budget, 1, this::newFile, () -> {});
+  }
+
+  List<Run> map(List<Pair> pairs) throws IOException {
+    return map(pairs, null);
+  }
+
+  List<Run> map(List<Pair> pairs, Combiner combiner) throws IOException {
+    try (Workspace workspace = newWorkspace()) {
+      RunMaker maker = new RunMaker(workspace, order, partitions, combiner);
+      add(pairs, maker);
+      return maker.finish();
+    }
+  }
+
+  static void add(List<Pair> pairs, RunMaker maker) throws IOException {
+    RecordBatch batch = new RecordBatch(1 << 24);
+    for (Pair pair : pairs) {
+      batch.beginRecord();
+      batch.write(pair.key().getBytes(ISO_8859_1));
+      batch.endKey();
+      batch.write(pair.value().getBytes(ISO_8859_1));
+      if (batch.endRecord(pair.partition())) {
+        maker.add(batch);
+      }
+    }
+    maker.add(batch);
+  }
+
+  List<Pair> reduce(List<Run> runs, int helpers) throws IOException {
+    List<Pair> pairs = new ArrayList<>();
+    for (int partition = 0; partition < partitions; partition++) {
+      try (Workspace workspace = newWorkspace();
+          Merge merge = new Merge(workspace, order, runs, partition)) {
+        pairs.addAll(Pair.allOf(merge.open(helpers, work -> new Thread(work).start()), partition));
+      }
+    }
+    return pairs;
+  }
+
+  List<Path> files() throws IOException {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files.toList();
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    for (Path file : files()) {
+      Files.delete(file);
+    }
+    Files.delete(folder);
+  }
+}

@@ -1,0 +1,158 @@
+package io.foldmill.shuffle;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.foldmill.shuffle.collect.Combiner;
+import io.foldmill.shuffle.format.BlockWriter;
+import io.foldmill.shuffle.format.Entries;
+import io.foldmill.shuffle.spill.Run;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The whole way from batches to a merged stream, against a stable sort of a list. */
+class ShuffleTest {
+  private static final long AMPLE = 1L << 30;
+
+  @Property(tries = 250, seed = "1", shrinking = ShrinkingMode.OFF)
+  void sortsLikeAStableListSort(
+      @ForAll Shape shape,
+      @ForAll Order order,
+      @ForAll @IntRange(min = 14, max = 25) int budgetBits, // The least force many merge passes.
+      @ForAll @IntRange(min = 1, max = 5) int partitions,
+      @ForAll @IntRange(min = 0, max = 5) int maps,
+      @ForAll long seed)
+      throws IOException {
+    Random random = new Random(seed);
+    List<List<Pair>> outputs = new ArrayList<>();
+    for (int map = 0; map < maps; map++) {
+      outputs.add(shape.generate(random, partitions));
+    }
+    assertSorts(outputs, order, 1L << budgetBits, partitions, 1);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"BY_PREFIX", "IGNORING_CASE"})
+  void keepsTheOrderWhenItStopsGrouping(Order order) throws IOException {
+    Random random = new Random(2);
+    List<Pair> pairs = new ArrayList<>();
+    for (int i = 0; i < 100_000; i++) {
+      String rare = Long.toString(random.nextLong(), 36);
+      pairs.add(new Pair(0, i % 400 == 0 ? "same" : i % 400 == 1 ? "SAME" : rare, "" + i));
+    }
+    assertSorts(List.of(pairs), order, AMPLE, 1, 0);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"BY_PREFIX", "BY_LENGTH"})
+  void mergesOnATreeOfHelpersAsOnOneThread(Order order) throws IOException {
+    Random random = new Random(3);
+    List<List<Pair>> outputs = new ArrayList<>();
+    for (int map = 0; map < 45; map++) {
+      outputs.add(Shape.SHARED_PREFIXES.generate(random, 1));
+    }
+    for (int helpers : new int[] {1, 3, 63}) {
+      assertSorts(outputs, order, AMPLE, 1, helpers);
+    }
+  }
+
+  @Test
+  void sortsKeysThatEachExtendTheLast() throws IOException {
+    List<Pair> pairs = new ArrayList<>();
+    for (int length = 0; length < 4000; length++) {
+      pairs.add(new Pair(0, "a".repeat(length), ""));
+    }
+    Collections.shuffle(pairs, new Random(4));
+    assertSorts(List.of(pairs), Order.BY_PREFIX, AMPLE, 1, 0);
+  }
+
+  @Test
+  void losesNothingToAComparatorThatContradictsItself() throws IOException {
+    Random random = new Random(5);
+    List<Pair> pairs = new ArrayList<>();
+    while (pairs.size() < 20_000) {
+      pairs.addAll(Shape.ONE_HOT_KEY.generate(random, 2));
+      pairs.addAll(Shape.POSTINGS.generate(random, 2));
+    }
+    try (Mill mill = new Mill(2 << 20, Order.comparing((a, b) -> random.nextInt(3) - 1), 2)) {
+      List<Pair> read = mill.reduce(mill.map(pairs), 0);
+
+      var whole = Order.BY_COMPARATOR.ofPairs().thenComparing(Pair::value);
+      assertThat(read.stream().sorted(whole).toList())
+          .isEqualTo(pairs.stream().sorted(whole).toList());
+    }
+  }
+
+  @Property(tries = 30, seed = "6", shrinking = ShrinkingMode.OFF)
+  void combinesEveryRecordOnceAndAllTogetherIfAsked(
+      @ForAll Order order,
+      @ForAll @IntRange(min = 15, max = 20) int budgetBits,
+      @ForAll @IntRange(min = 0, max = 8) int spillsToWaitFor,
+      @ForAll long seed)
+      throws IOException {
+    List<Pair> pairs = Shape.POSTINGS.generate(new Random(seed), 1);
+    AtomicInteger asked = new AtomicInteger();
+    AtomicInteger calls = new AtomicInteger();
+    AtomicInteger seen = new AtomicInteger();
+    Combiner identity =
+        new Combiner() {
+          @Override
+          public void combine(Entries input, BlockWriter output) throws IOException {
+            calls.incrementAndGet();
+            for (Pair pair : Pair.allOf(input, 0)) {
+              seen.incrementAndGet();
+              byte[] record = (pair.key() + pair.value()).getBytes(ISO_8859_1);
+              output.add(record, 0, pair.key().length(), pair.value().length());
+            }
+          }
+
+          @Override
+          public boolean needsAllAtOnce() {
+            return asked.incrementAndGet() <= spillsToWaitFor;
+          }
+        };
+    try (Mill mill = new Mill(1L << budgetBits, order.ofKeys(), 1)) {
+      List<Pair> read = mill.reduce(mill.map(pairs, identity), 0);
+
+      assertThat(read).isEqualTo(pairs.stream().sorted(order.ofPairs()).toList());
+      assertThat(seen).hasValue(pairs.size());
+      assertThat(calls).hasValueLessThanOrEqualTo(1 + Math.max(0, asked.get() - spillsToWaitFor));
+    }
+  }
+
+  private static void assertSorts(
+      List<List<Pair>> outputs, Order order, long budget, int partitions, int helpers)
+      throws IOException {
+    List<Pair> expected = outputs.stream().flatMap(List::stream).sorted(order.ofPairs()).toList();
+    try (Mill mill = new Mill(budget, order.ofKeys(), partitions)) {
+      List<Run> runs = new ArrayList<>();
+      for (List<Pair> pairs : outputs) {
+        runs.addAll(mill.map(pairs));
+      }
+      assertThat(mill.budget.reservedBytes()).isLessThanOrEqualTo(budget);
+
+      List<Pair> read = mill.reduce(runs, helpers);
+
+      assertThat(read.size()).isEqualTo(expected.size());
+      for (int i = 0; i < read.size(); i++) { // Printing whole lists of huge records helps nobody.
+        if (!read.get(i).equals(expected.get(i))) {
+          assertThat(read.get(i)).as("record %d", i).isEqualTo(expected.get(i));
+        }
+      }
+      runs.forEach(Run::close);
+      assertThat(mill.budget.reservedBytes()).isZero();
+      assertThat(mill.files()).isEmpty();
+    }
+  }
+}
