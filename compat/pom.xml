@@ -14,6 +14,7 @@
   <description>Checks Foldmill on code that others wrote, and beside other versions of Hadoop. Never shipped.</description>
 
   <modules>
+    <module>file-system</module>
     <module>programs</module>
     <module>hadoop-3.3</module>
     <module>hadoop-3.4</module>

@@ -1,0 +1,324 @@
+package io.foldmill.inputs;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.hadoop.mapreduce.lib.input.FileInputFormat.INPUT_DIR_NONRECURSIVE_IGNORE_SUBDIRS;
+import static org.apache.hadoop.mapreduce.lib.input.FileInputFormat.INPUT_DIR_RECURSIVE;
+import static org.apache.hadoop.mapreduce.lib.input.FileInputFormat.SPLIT_MAXSIZE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.foldmill.client.Setting;
+import io.foldmill.testkit.Packing;
+import io.foldmill.testkit.StockHadoop;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Whole jobs over the files that people have: each is read in full, or fails the job by name. */
+class InputFilesTest {
+  @TempDir Path folder;
+  private Path in;
+  private final Map<String, String> settings = new HashMap<>();
+  private final List<String> expected = new ArrayList<>();
+  private int jobs;
+
+  @BeforeEach
+  void makeFolder() throws IOException {
+    in = Files.createDirectory(folder.resolve("in"));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void readsEveryForm(Reading reading) throws Exception {
+    for (Packing packing : Packing.values()) {
+      Path twice = in.resolve(packing + packing.suffix().toUpperCase(Locale.ROOT));
+      Files.write(twice, packing.pack(expect(packing + " first ", 100).getBytes(UTF_8)));
+      Files.write(twice, packing.pack(expect(packing + " second ", 100).getBytes(UTF_8)), StandardOpenOption.APPEND);
+    }
+    write("little", marked(expect("little é ", 9), UTF_16LE));
+    write("big", marked(expect("big \ud83d\ude00 ", 9), UTF_16BE));
+    write("wide", marked(expect("wide ", 9), Charset.forName("UTF-32LE")));
+    write("wide.gz", Packing.GZIP.pack(marked(expect("packed ", 9), UTF_16LE)));
+    write("marked", marked(expect("marked ", 9), UTF_8));
+    write("crlf", expect("crlf ", 9).replace("\n", "\r\n").getBytes(UTF_8));
+    write("cr", expect("cr ", 9).replace("\n", "\r").getBytes(UTF_8));
+    write("unended", expect("unended ", 9).strip().getBytes(UTF_8));
+    write("latin", "caf\u00e9\n".getBytes(ISO_8859_1));
+    expected.add("caf\u00e9");
+    write("empty", new byte[0]);
+    for (String name : List.of("12:00.log", "a b,c.txt", "a[1].txt", "BZh91", "x^2")) {
+      write(name, expect(name, 9).getBytes(UTF_8));
+    }
+    Files.writeString(folder.resolve("elsewhere"), expect("linked ", 9));
+    Files.createSymbolicLink(in.resolve("link"), Path.of("../elsewhere"));
+
+    assertReads(reading, in);
+  }
+
+  /** These characters take more bytes in UTF-8, so the text runs past the file's last split. */
+  @ParameterizedTest
+  @EnumSource
+  void readsFilesOfSeveralSplits(Reading reading) throws Exception {
+    splitEvery(30_000);
+    write("utf16", marked(expect("\u65e5\u672c\u8a9e".repeat(8), 2_000), UTF_16LE));
+    write("utf16.bz2", Packing.BZIP2.pack(marked(expect("wide ", 30_000), UTF_16BE)));
+    write("plain.bz2", Packing.BZIP2.pack(expect("", 60_000).getBytes(UTF_8)));
+
+    assertReads(reading, in);
+  }
+
+  @Test
+  void stillSplitsBzip2() throws Exception {
+    splitEvery(30_000);
+    write("a.bz2", Packing.BZIP2.pack(expect("", 60_000).getBytes(UTF_8)));
+
+    assertReads(Reading.TEXT, in);
+    assertThat(Files.readAllLines(folder.resolve("out0/part-m-00000"))).hasSizeBetween(1, 59_000);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void failsOnEachKindOfBadFile(Reading reading) throws Exception {
+    byte[] text = lines("", 3_000).getBytes(UTF_8);
+
+    assertFails(reading, "a.snappy", cut(Packing.HADOOP_SNAPPY.pack(text)), "ends early");
+    assertFails(reading, "a.gz", new byte[0], "empty");
+    assertFails(reading, "a.bz2", text, "is not bzip2");
+    assertFails(reading, "a.txt", Packing.GZIP.pack(text), "gzip", Setting.INPUT_BINARY.key());
+    assertFails(reading, "a.tar.gz", Packing.GZIP.pack(tar(text)), "tar archive");
+    assertFails(reading, "a.txt", cut(marked(lines("", 100), UTF_16LE)), "UTF-16", "ends early");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void failsOnAFileThatIsCutOrMislabelled(Packing packing) throws Exception {
+    byte[] text = lines("", 30_000).getBytes(UTF_8);
+    byte[] packed = packing.pack(text);
+
+    for (Reading reading : List.of(Reading.TEXT, Reading.OLD_OWN_FORMAT)) {
+      assertFails(reading, "a" + packing.suffix(), cut(packed), "ends early");
+      assertFails(reading, "a" + packing.suffix(), text, "is not");
+      if (!packing.name().startsWith("HADOOP")) { // Its block form has no signature.
+        assertFails(reading, "a.txt", packed, "not text");
+      }
+    }
+  }
+
+  @Test
+  void failsOnSplitBzip2ThatIsCutDamagedOrMislabelled() throws Exception {
+    splitEvery(30_000);
+    byte[] text = lines("", 60_000).getBytes(UTF_8);
+    byte[] packed = Packing.BZIP2.pack(text);
+
+    assertFails(Reading.TEXT, "a.bz2", Arrays.copyOf(packed, packed.length - 5), "ends early");
+    assertFails(Reading.TEXT, "a.bz2", text, "is not bzip2");
+    packed[packed.length - 1_000] ^= 1;
+    assertFails(Reading.TEXT, "a.bz2", packed, "damaged");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"TEXT", "OLD_OWN_FORMAT"})
+  void readsAnArchiveOnlyWhenTold(Reading reading) throws Exception {
+    ByteArrayOutputStream zip = new ByteArrayOutputStream();
+    try (ZipOutputStream out = new ZipOutputStream(zip)) {
+      out.putNextEntry(new ZipEntry("entry"));
+    }
+    assertFails(reading, "a.zip", zip.toByteArray(), "zip archive", Setting.INPUT_BINARY.key());
+
+    settings.put(Setting.INPUT_BINARY.key(), "true");
+    assertThat(copy(reading, write("a.zip", zip.toByteArray())).lines().get(0)).startsWith("PK\3\4");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"TEXT", "TEXT_UNDER_HADOOPS_JOB", "COMBINED", "OLD_TEXT", "OLD_N_LINES"})
+  void readsAFileByAnyName(Reading reading) throws Exception {
+    for (String name : List.of("12:00.log", "a b,c.txt", "a[1].txt")) {
+      expected.clear();
+      assertReads(reading, write(name, expect(name, 3).getBytes(UTF_8)));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void refusesAFolderInsideTheInputUnlessToldWhatToDo(Reading reading) throws Exception {
+    write("a", expect("outer ", 3).getBytes(UTF_8));
+    Path inner = Files.createDirectory(in.resolve("d"));
+    Files.writeString(inner.resolve("b"), expect("inner ", 3));
+
+    assertFailed(copy(reading, in), inner.toString(), INPUT_DIR_RECURSIVE);
+    settings.put(INPUT_DIR_RECURSIVE, "true");
+    assertReads(reading, in);
+  }
+
+  @Test
+  void skipsAFolderWhenTold() throws Exception {
+    write("a", expect("", 3).getBytes(UTF_8));
+    Files.createDirectory(in.resolve("d"));
+    settings.put(INPUT_DIR_NONRECURSIVE_IGNORE_SUBDIRS, "true");
+
+    assertReads(Reading.TEXT, in);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void refusesAHiddenFileThatIsGivenByName(Reading reading) throws Exception {
+    Path hidden = write("_x", "text".getBytes(UTF_8));
+
+    assertFailed(copy(reading, hidden), hidden.toString(), "hidden");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"TEXT", "TEXT_UNDER_HADOOPS_JOB", "OLD_COMBINED", "MULTIPLE", "STREAMING"})
+  void warnsOnceOfWhatItSkips(Reading reading) throws Exception {
+    write("_SUCCESS", new byte[0]);
+    assertThat(warningsOf(reading, in)).as("an empty folder").isEmpty();
+    writeWithSidecar("a", expect("", 3));
+    assertThat(warningsOf(reading, in)).isEmpty();
+
+    write("_x", "text".getBytes(UTF_8));
+    write(".x", "text".getBytes(UTF_8));
+    Files.createSymbolicLink(in.resolve("b"), Path.of("nowhere"));
+    for (Path input : List.of(in, in.resolve("*"))) {
+      assertThat(warningsOf(reading, input))
+          .satisfiesExactly(
+              line -> assertThat(line).contains("2 hidden files", in + "/.x", in + "/_x"),
+              line -> assertThat(line).contains("broken symbolic link", in + "/b"));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"TEXT", "COMBINED", "OWN_FORMAT", "OLD_TEXT", "OLD_N_LINES", "STREAMING"})
+  void tellsAnEditFromDamageByTheSidecarsTime(Reading reading) throws Exception {
+    Path file = writeWithSidecar("a.txt", lines("", 9));
+    FileTime written = Files.getLastModifiedTime(file);
+    Files.writeString(file, expect("", 9).replace('7', '8'));
+    expected.set(6, "8");
+
+    Files.setLastModifiedTime(file, written);
+    Reading.Result damaged = copy(reading, in);
+    assertFailed(damaged, file.toString());
+    assertThat(damaged.failure()).containsIgnoringCase("checksum");
+    Files.setLastModifiedTime(file, FileTime.from(written.toInstant().plusSeconds(3)));
+    assertReads(reading, in);
+  }
+
+  private void splitEvery(int bytes) {
+    settings.put(SPLIT_MAXSIZE, String.valueOf(bytes));
+    settings.put("fs.local.block.size", String.valueOf(bytes)); // For the mapred API.
+    settings.put("fs.file.impl.disable.cache", "true");
+  }
+
+  private static String lines(String prefix, int count) {
+    StringBuilder text = new StringBuilder();
+    IntStream.rangeClosed(1, count).forEach(i -> text.append(prefix).append(i).append('\n'));
+    return text.toString();
+  }
+
+  /** Returns numbered lines, and notes that the job must copy them. */
+  private String expect(String prefix, int count) {
+    String text = lines(prefix, count);
+    new String(text.getBytes(UTF_8), ISO_8859_1).lines().forEach(expected::add);
+    return text;
+  }
+
+  private static byte[] marked(String text, Charset encoding) {
+    return ("\ufeff" + text).getBytes(encoding);
+  }
+
+  private static byte[] cut(byte[] bytes) {
+    return Arrays.copyOf(bytes, bytes.length - 101);
+  }
+
+  private static byte[] tar(byte[] content) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (TarArchiveOutputStream out = new TarArchiveOutputStream(bytes)) {
+      TarArchiveEntry entry = new TarArchiveEntry("entry");
+      entry.setSize(content.length);
+      out.putArchiveEntry(entry);
+      out.write(content);
+      out.closeArchiveEntry();
+    }
+    return bytes.toByteArray();
+  }
+
+  private Path write(String name, byte[] content) throws IOException {
+    return Files.write(in.resolve(name), content);
+  }
+
+  private Path writeWithSidecar(String name, String text) throws IOException {
+    Path file = in.resolve(name);
+    try (FileSystem stock = FileSystem.getLocal(StockHadoop.configuration());
+        OutputStream out = stock.create(new org.apache.hadoop.fs.Path(file.toUri()))) {
+      out.write(text.getBytes(UTF_8));
+    }
+    Files.setLastModifiedTime(in.resolve("." + name + ".crc"), Files.getLastModifiedTime(file));
+    return file;
+  }
+
+  private Reading.Result copy(Reading reading, Path input) throws Exception {
+    return reading.copy(input, folder.resolve("out" + jobs++), settings);
+  }
+
+  private void assertReads(Reading reading, Path input) throws Exception {
+    Reading.Result result = copy(reading, input);
+
+    assertThat(result.failure()).isEmpty();
+    assertThat(result.lines().size()).isEqualTo(expected.size());
+    assertThat(result.lines().stream().sorted().toList()).isEqualTo(expected.stream().sorted().toList());
+  }
+
+  /** Runs a job over a sound file and this one. */
+  private void assertFails(Reading reading, String name, byte[] content, String... causes)
+      throws Exception {
+    write("sound", lines("", 3).getBytes(UTF_8));
+    Path bad = write(name, content);
+
+    Reading.Result result = copy(reading, in);
+
+    assertFailed(result, causes);
+    assertThat(result.failure()).contains(bad.toString());
+    Files.delete(bad);
+  }
+
+  private static void assertFailed(Reading.Result result, String... named) {
+    assertThat(result.failure()).contains(named);
+    assertThat(result.lines()).isEmpty();
+  }
+
+  private List<String> warningsOf(Reading reading, Path input) throws Exception {
+    PrintStream stderr = System.err;
+    ByteArrayOutputStream printed = new ByteArrayOutputStream();
+    System.setErr(new PrintStream(printed, true, UTF_8));
+    try {
+      assertReads(reading, input);
+    } finally {
+      System.setErr(stderr);
+    }
+    return printed.toString(UTF_8).lines().filter(line -> line.contains("Skipped")).toList();
+  }
+}
