@@ -24,6 +24,7 @@
           <testClassesDirectory>${project.basedir}/../../hadoop/target/test-classes</testClassesDirectory>
           <includes>
             <include>io/foldmill/differential/*Test.class</include>
+            <include>io/foldmill/inputs/*Test.class</include>
           </includes>
           <failIfNoTests>true</failIfNoTests>
         </configuration>

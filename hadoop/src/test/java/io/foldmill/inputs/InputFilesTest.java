@@ -15,7 +15,7 @@ import io.foldmill.testkit.StockHadoop;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.PrintStream;
+import java.io.StringWriter;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,6 +33,9 @@ import java.util.zip.ZipOutputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.log4j.Logger;
+import org.apache.log4j.SimpleLayout;
+import org.apache.log4j.WriterAppender;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -311,14 +314,14 @@ class InputFilesTest {
   }
 
   private List<String> warningsOf(Reading reading, Path input) throws Exception {
-    PrintStream stderr = System.err;
-    ByteArrayOutputStream printed = new ByteArrayOutputStream();
-    System.setErr(new PrintStream(printed, true, UTF_8));
+    StringWriter log = new StringWriter();
+    WriterAppender appender = new WriterAppender(new SimpleLayout(), log);
+    Logger.getLogger("io.foldmill").addAppender(appender);
     try {
       assertReads(reading, input);
     } finally {
-      System.setErr(stderr);
+      Logger.getLogger("io.foldmill").removeAppender(appender);
     }
-    return printed.toString(UTF_8).lines().filter(line -> line.contains("Skipped")).toList();
+    return log.toString().lines().filter(line -> line.startsWith("WARN")).toList();
   }
 }

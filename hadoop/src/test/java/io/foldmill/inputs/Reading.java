@@ -74,7 +74,8 @@ enum Reading {
     var out = new org.apache.hadoop.fs.Path(output.toString());
     String failure;
     try {
-      failure = InputFormat.class.isAssignableFrom(format) ? run(conf, in, out) : runOld(conf, in, out);
+      boolean old = org.apache.hadoop.mapred.InputFormat.class.isAssignableFrom(format);
+      failure = old ? runOld(conf, in, out) : run(conf, in, out);
     } catch (IOException refusal) {
       failure = refusal.getMessage();
     }
