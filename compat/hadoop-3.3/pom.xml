@@ -16,6 +16,16 @@
     <hadoop.version>3.3.6</hadoop.version>
   </properties>
 
+  <dependencies>
+    <!-- Later ones need a newer Commons CLI than this Hadoop brings. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-streaming</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
   <build>
     <plugins>
       <plugin>

@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.compress.CompressionCodecFactory;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.lib.input.CombineFileSplit;
 import org.jspecify.annotations.Nullable;
@@ -19,14 +20,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Gives each of Hadoop's line readers inside a format's reader its file's {@link PlainText}.
  *
- * <p>A UTF-16 file goes to its first split. Hadoop's reader stops at that split's end whatever the
+ * <p>A file that no codec decodes, such as one in UTF-16, goes to its first split. Hadoop's reader stops at that split's end whatever the
  * stream holds, so the text beyond it is a {@linkplain #nextRest rest}, for one more reader.
  */
 final class Watch implements FileScope.LineReaderHook, Positioned {
   /** Past the end of any file, with room to add an offset. */
   private static final long ENDLESS = Long.MAX_VALUE / 2;
 
-  private record Begun(Path file, long end, TranscodedFile text) {}
+  private record Begun(Path file, long end, DecodedFile text) {}
 
   private final Object split;
   private final Configuration conf;
@@ -54,15 +55,16 @@ final class Watch implements FileScope.LineReaderHook, Positioned {
       return raw;
     }
     PlainText plain = new PlainText(file, conf);
-    if (plain.compression() != null) {
+    // Hadoop 3.3 finds no codec for a suffix in upper case.
+    if (plain.compression() != null && new CompressionCodecFactory(conf).getCodec(file) != null) {
       return new TextFile(raw, plain, file.getFileSystem(conf).getFileStatus(file).getLen());
     }
     if (plain.isStoredAsIs(raw)) {
       return raw;
     }
     boolean hasText = start == 0 || end - start == ENDLESS;
-    TranscodedFile text =
-        new TranscodedFile(hasText ? plain.decode(raw) : InputStream.nullInputStream(), raw);
+    DecodedFile text =
+        new DecodedFile(hasText ? plain.decode(raw) : InputStream.nullInputStream(), raw);
     if (start == 0) {
       begun.add(new Begun(file, end, text));
     }
@@ -83,10 +85,10 @@ final class Watch implements FileScope.LineReaderHook, Positioned {
   PermanentFault cannotContinue(Piece rest) {
     return new PermanentFault(
         PlainText.nameOf(rest.file())
-            + " is not UTF-8, and cannot be transcoded in splits of "
+            + " cannot be decoded in splits of "
             + split.getClass().getName()
             + ".",
-        "Convert it with iconv -t UTF-8.");
+        "Convert it to plain UTF-8 first.");
   }
 
   @Override

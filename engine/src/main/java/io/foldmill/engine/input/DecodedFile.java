@@ -7,12 +7,12 @@ import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.fs.FSInputStream;
 
 /** Decoded text in the guise of a file. It seeks only forward, which is all a line reader does. */
-final class TranscodedFile extends FSInputStream {
+final class DecodedFile extends FSInputStream {
   private final InputStream text;
   private final Closeable raw;
   private long position;
 
-  TranscodedFile(InputStream text, Closeable raw) {
+  DecodedFile(InputStream text, Closeable raw) {
     this.text = text;
     this.raw = raw;
   }
