@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.foldmill.client.JobHandle;
 import io.foldmill.client.submit.Services;
 import io.foldmill.client.submit.Submission;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
@@ -125,10 +124,6 @@ final class Connection {
     Cluster open = cluster;
     cluster = null;
     closed = true;
-    if (handle instanceof Closeable remote) {
-      handle = null;
-      remote.close();
-    }
     if (open != null) {
       open.close();
     }

@@ -8,6 +8,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Cluster;
@@ -147,13 +148,24 @@ public class Job extends SubmittedJob {
     require(JobState.RUNNING, "monitorAndPrintJob");
     Monitor monitor = new Monitor(getJobID(), conf);
     BlockingQueue<JobEvent> events = new LinkedBlockingQueue<>();
-    addListener(events::add);
-    while (true) {
-      JobEvent event = events.take();
-      monitor.print(event);
-      if (event instanceof JobEvent.Ended end) {
-        return end.outcome() == Outcome.SUCCEEDED;
+    AtomicBoolean abandoned = new AtomicBoolean();
+    addListener(
+        event -> {
+          events.add(event);
+          if (abandoned.get()) {
+            Thread.currentThread().interrupt(); // Ends this listener, which would hold the JVM.
+          }
+        });
+    try {
+      while (true) {
+        JobEvent event = events.take();
+        monitor.print(event);
+        if (event instanceof JobEvent.Ended end) {
+          return end.outcome() == Outcome.SUCCEEDED;
+        }
       }
+    } finally {
+      abandoned.set(true);
     }
   }
 

@@ -15,16 +15,41 @@ public sealed interface JobEvent {
   long time();
 
   /**
-   * The job was accepted. Its priority runs from 1 (very low) to 5 (very high); 0 is the default.
+   * The job was accepted.
+   *
+   * @param time when it happened
+   * @param job its id
+   * @param name its name, which may be empty
+   * @param user the short name of the user that it runs as
+   * @param priority 1 (very low) to 5 (very high), or 0 for the default
+   * @param maps how many map tasks it has
+   * @param reduces how many reduce tasks it has
    */
   record Submitted(
       long time, JobID job, String name, String user, int priority, int maps, int reduces)
       implements JobEvent {}
 
-  /** The engine chose where the tasks run, and how many at once. */
+  /**
+   * The engine chose where the tasks run.
+   *
+   * @param time when it happened
+   * @param placement where they run
+   * @param slots how many run at once
+   * @param reason why there, in one line
+   */
   record Placed(long time, Placement placement, int slots, String reason) implements JobEvent {}
 
-  /** The job moved on. Phases run from 0 to 1, and the counts include the running tries. */
+  /**
+   * The job moved on.
+   *
+   * @param time when it happened
+   * @param setup how far its setup has come, from 0 to 1
+   * @param map the same for its maps
+   * @param reduce the same for its reduces
+   * @param cleanup the same for its commit or abort
+   * @param counts its counters, which include the running tries'
+   * @param running the tries that run now
+   */
   record Progressed(
       long time,
       float setup,
@@ -35,14 +60,37 @@ public sealed interface JobEvent {
       List<Running> running)
       implements JobEvent {}
 
-  /** How far one running try has come, and the status that it last set. */
+  /**
+   * One running try.
+   *
+   * @param attempt its id
+   * @param progress how far it has come, from 0 to 1
+   * @param status the status that it last set
+   */
   record Running(TaskAttemptID attempt, float progress, String status) {}
 
-  /** A try started on a slot (a thread, a worker or a node). A map's input is its split. */
+  /**
+   * A try started.
+   *
+   * @param time when it happened
+   * @param attempt its id
+   * @param slot the thread, worker or node that runs it
+   * @param input what it reads; for a map, its split
+   */
   record AttemptStarted(long time, TaskAttemptID attempt, String slot, String input)
       implements JobEvent {}
 
-  /** A try ended. Its log is the last of what its worker or script wrote to stderr. */
+  /**
+   * A try ended.
+   *
+   * @param time when it happened
+   * @param attempt its id
+   * @param outcome how it ended
+   * @param status the status that it last set
+   * @param counts its own counters
+   * @param failure why it did not succeed, or null
+   * @param log the last of what its worker or script wrote to stderr
+   */
   record AttemptEnded(
       long time,
       TaskAttemptID attempt,
@@ -53,13 +101,31 @@ public sealed interface JobEvent {
       String log)
       implements JobEvent {}
 
-  /** The job's priority was changed while it ran. */
+  /**
+   * The job's priority was changed while it ran.
+   *
+   * @param time when it happened
+   * @param priority 1 (very low) to 5 (very high), or 0 for the default
+   */
   record PriorityChanged(long time, int priority) implements JobEvent {}
 
-  /** Something looks like a mistake, but the job goes on. */
+  /**
+   * Something looks like a mistake, but the job goes on.
+   *
+   * @param time when it happened
+   * @param message what it is
+   */
   record Warned(long time, String message) implements JobEvent {}
 
-  /** The job ended. The counts are its successful tries'; the milliseconds come from sampling. */
+  /**
+   * The job ended.
+   *
+   * @param time when it happened
+   * @param outcome how it ended
+   * @param counts the counters of its successful tries
+   * @param failure why it did not succeed, or null
+   * @param millis where its tasks' time went, estimated by sampling
+   */
   record Ended(
       long time,
       Outcome outcome,

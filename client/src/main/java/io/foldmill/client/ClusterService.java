@@ -11,16 +11,14 @@ import org.apache.hadoop.mapreduce.JobID;
  * Runs the jobs of {@code io.foldmill.Job} on a cluster. Unlike a {@link JobService} it takes a job
  * as it was defined, and has Hadoop's own submitter check the output, compute the splits and stage
  * the files. Implementations are found by {@link java.util.ServiceLoader} and are thread-safe.
- *
- * <p>Calls come as the job's user. A handle that is {@link java.io.Closeable} is closed with its
- * job, and found again if the job is asked anything after that.
+ * Calls come as the job's user.
  */
 public interface ClusterService {
   /** Says whether this service runs the jobs of this {@code mapreduce.framework.name}. */
   boolean serves(String framework);
 
   /**
-   * Starts a job and returns at once. If this throws, nothing has started.
+   * Starts a job, gives it its id and returns at once. If this throws, nothing has started.
    *
    * @param job its settings, credentials and reservation; its API is chosen and its checks passed
    * @param cluster the settings that say where the cluster is; usually the job's own

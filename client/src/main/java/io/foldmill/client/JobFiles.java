@@ -9,27 +9,30 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.mapreduce.JobID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Jobs' settings as XML files, from which Hadoop's {@code Cluster.getJob} reads them. They are
- * written on demand to the {@link PrivateFolder}, which holds the latest few.
+ * written on demand to a private folder that holds the latest few and goes when the JVM does.
  */
 public final class JobFiles {
   /** How many files exist at most. */
-  public static final int KEPT = 100;
+  static final int KEPT = 100;
 
   private static final Deque<Path> written = new ArrayDeque<>();
+  private static @Nullable Path folder;
 
   private JobFiles() {}
 
   /** Returns where this job's file is once it has been written. */
-  public static Path pathOf(JobID id) {
-    try {
-      return PrivateFolder.get().resolve(id + ".xml");
-    } catch (IOException e) {
-      throw new UncheckedIOException("Cannot make a folder for the job file of " + id, e);
+  public static synchronized Path pathOf(JobID id) {
+    // A cleaner of temporary files may have taken the folder from a process that lives long.
+    if (folder == null || !Files.isDirectory(folder)) {
+      folder = createFolder();
     }
+    return folder.resolve(id + ".xml");
   }
 
   /** Returns this job's file, which then exists. */
@@ -47,6 +50,17 @@ public final class JobFiles {
       return file;
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot write the job file " + file, e);
+    }
+  }
+
+  private static Path createFolder() {
+    try {
+      Path created = Files.createTempDirectory("foldmill-jobs-");
+      Runtime.getRuntime()
+          .addShutdownHook(new Thread(() -> FileUtil.fullyDelete(created.toFile())));
+      return created;
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot make a folder for job files", e);
     }
   }
 }

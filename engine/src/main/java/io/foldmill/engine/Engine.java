@@ -70,7 +70,7 @@ public final class Engine implements JobService {
   @Override
   public JobHandle submit(JobSpec spec) throws IOException {
     JobID id = spec.id();
-    JobRun run = JobRun.plan(spec, SLOTS, OBSERVERS, () -> JOBS.ended(id));
+    JobRun run = JobRun.plan(spec, HISTORY.urlOf(spec), SLOTS, OBSERVERS, () -> JOBS.ended(id));
     JOBS.started(id, run);
     run.start();
     return run.handle();

@@ -2,6 +2,7 @@ package io.foldmill.hadoop;
 
 import io.foldmill.client.JobHandle;
 import io.foldmill.client.JobService;
+import io.foldmill.client.submit.ClientDefaults;
 import io.foldmill.client.submit.StagedSubmission;
 import java.io.IOException;
 import java.util.Optional;
@@ -61,6 +62,7 @@ final class EmbeddedProtocol extends OneMachine {
     JobHandle handle =
         StagedSubmission.submit(
             service, id, settings, credentials, folder, () -> staging.remove(folder));
+    ClientDefaults.tellFailuresOnce(conf);
     submitted = new PolledJob(id, handle);
     return handle.status();
   }

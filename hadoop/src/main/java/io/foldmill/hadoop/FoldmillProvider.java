@@ -1,16 +1,14 @@
 package io.foldmill.hadoop;
 
 import io.foldmill.client.JobService;
+import io.foldmill.client.submit.ClientDefaults;
 import io.foldmill.client.submit.Services;
 import io.foldmill.hadoop.yarn.YarnConnection;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.protocol.ClientProtocol;
@@ -28,8 +26,7 @@ public final class FoldmillProvider extends ClientProtocolProvider {
     }
     service.get().prepare(conf);
     conf.setInt(MRJobConfig.NUM_MAPS, 1); // Sizes the mapred API's splits as Hadoop's runner does.
-    shorten(conf, Job.COMPLETION_POLL_INTERVAL_KEY);
-    shorten(conf, Job.PROGRESS_MONITOR_POLL_INTERVAL_KEY);
+    ClientDefaults.pollQuickly(conf);
     return new EmbeddedProtocol(service.get(), conf);
   }
 
@@ -52,13 +49,5 @@ public final class FoldmillProvider extends ClientProtocolProvider {
   private static @Nullable ClientProtocol cluster(Configuration conf) throws IOException {
     boolean yarn = YarnConnection.serves(conf.get(MRConfig.FRAMEWORK_NAME, ""));
     return yarn ? YarnConnection.open(conf) : null;
-  }
-
-  /** Has Hadoop's client hardly sleep, unless the user chose how long. It waits in our calls. */
-  private static void shorten(Configuration conf, String interval) {
-    String[] sources = conf.getPropertySources(interval);
-    if (sources == null || Arrays.asList(sources).equals(List.of("mapred-default.xml"))) {
-      conf.set(interval, "1", "Foldmill");
-    }
   }
 }

@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 abstract class OneMachine implements ClientProtocol {
   private static final String QUEUE = JobConf.DEFAULT_QUEUE_NAME;
 
+  /** {@code JobClient} asks each job that it lists for its file, and a history has thousands. */
+  private static final int LISTED_WITH_FILES = 20;
+
   final JobService service;
   final Configuration conf;
 
@@ -44,7 +47,13 @@ abstract class OneMachine implements ClientProtocol {
 
   @Override
   public JobStatus[] getAllJobs() throws IOException {
-    return service.list().toArray(new JobStatus[0]);
+    JobStatus[] jobs = service.list().toArray(new JobStatus[0]);
+    for (int i = 0; i < jobs.length - LISTED_WITH_FILES; i++) {
+      if (jobs[i].isJobComplete()) {
+        jobs[i] = new FilelessStatus(jobs[i]);
+      }
+    }
+    return jobs;
   }
 
   @Override

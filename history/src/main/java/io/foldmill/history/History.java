@@ -66,6 +66,11 @@ public final class History {
     return event -> {};
   }
 
+  /** Returns the address of the log that this job is about to get, or "" if it gets none. */
+  public String urlOf(JobSpec spec) {
+    return Setting.HISTORY.get(spec.conf()) ? new LogFiles(jobs(), spec.id()).url() : "";
+  }
+
   /** Finds a job, whichever process runs it or ran it. */
   public Optional<JobHandle> find(JobID id) throws IOException {
     return open(id).map(JobHandle.class::cast);

@@ -24,6 +24,7 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.security.TokenCache;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.util.ReflectionUtils;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Submits one job of {@code io.foldmill.Job}, or refuses it with all that is wrong with it. */
@@ -77,18 +78,18 @@ public final class Submission {
     problems.addAll(checks.settings());
     problems.addAll(checks.features());
     checkOutput();
-    if (!Problem.anyCertain(problems)) {
-      service.checkInput(conf);
-    }
     job.setJobID(service.newJobId());
     ship();
-    List<Split> splits = splitAndCheck();
+    List<Split> splits = splitAndCheck(service);
     limit(splits.size());
     conf.setNumMapTasks(splits.size());
     TokenCache.cleanUpTokenReferral(conf);
     JobConf frozen = Snapshot.of(conf, job.getCredentials());
-    return service.submit(
-        new JobSpec(job.getJobID(), frozen, splits, user, null, checks.warnings(), () -> {}));
+    JobHandle handle =
+        service.submit(
+            new JobSpec(job.getJobID(), frozen, splits, user, null, checks.warnings(), () -> {}));
+    ClientDefaults.tellFailuresOnce(conf);
+    return handle;
   }
 
   private JobHandle runOn(ClusterService service, Configuration cluster)
@@ -99,11 +100,9 @@ public final class Submission {
         || Problem.anyCertain(checks.classes(Input.SOME))
         || Problem.anyCertain(checks.types(Input.SOME))) {
       checkOutput();
-      splitAndCheck();
+      splitAndCheck(null);
     }
-    JobHandle handle = service.submit(job, cluster, checks.warnings());
-    job.setJobID(handle.status().getJobID());
-    return handle;
+    return service.submit(job, cluster, checks.warnings());
   }
 
   private void checkOutput() throws InterruptedException, ClassNotFoundException {
@@ -138,7 +137,7 @@ public final class Submission {
   }
 
   /** Returns the splits if the job can run, and otherwise throws. */
-  private List<Split> splitAndCheck()
+  private List<Split> splitAndCheck(@Nullable JobService service)
       throws IOException, InterruptedException, ClassNotFoundException {
     List<Split> splits = List.of();
     Input input = Input.SOME; // What the user meant, if the input cannot be listed.
@@ -147,6 +146,9 @@ public final class Submission {
       if (unusable.isPresent()) {
         problems.add(unusable.get());
       } else {
+        if (service != null) {
+          service.checkInput(conf);
+        }
         job.getWorkingDirectory(); // Fixes it in the settings.
         splits = Splits.compute(job, conf);
         input = Input.of(splits);

@@ -39,7 +39,8 @@ public final class JobRun {
   private final JobHandle handle;
   private final Thread thread;
 
-  private JobRun(Plan plan, Slots slots, List<JobObserver> observers, Runnable onEnd) {
+  private JobRun(
+      Plan plan, String logUrl, Slots slots, List<JobObserver> observers, Runnable onEnd) {
     JobSpec spec = plan.spec();
     int priority = spec.conf().getJobPriorityAsInteger();
     // A task that waits for a job of its own holds a slot that this job may be waiting for.
@@ -55,7 +56,7 @@ public final class JobRun {
     this.controls = new Controls(execution, reports, share);
 
     JobConf submitted = spec.conf();
-    Journal journal = new Journal(() -> new JobConf(submitted));
+    Journal journal = new Journal(() -> new JobConf(submitted), logUrl);
     this.handle = journal.handle(controls);
     JobEvent first =
         new JobEvent.Submitted(
@@ -88,11 +89,12 @@ public final class JobRun {
    *
    * @param onEnd runs last on the job's thread
    */
-  public static JobRun plan(JobSpec spec, Slots slots, List<JobObserver> observers, Runnable onEnd)
+  public static JobRun plan(
+      JobSpec spec, String logUrl, Slots slots, List<JobObserver> observers, Runnable onEnd)
       throws IOException {
     Plan plan = Plan.make(spec);
     try {
-      return new JobRun(plan, slots, observers, onEnd);
+      return new JobRun(plan, logUrl, slots, observers, onEnd);
     } catch (RuntimeException | Error e) {
       plan.output().release();
       plan.cache().close();

@@ -1,0 +1,30 @@
+package io.foldmill.client.submit;
+
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.Job;
+import org.slf4j.LoggerFactory;
+
+/** Fits the defaults of Hadoop's client to the embedded engine. What the user chose stays. */
+public final class ClientDefaults {
+  private ClientDefaults() {}
+
+  /** Has Hadoop's client hardly sleep between its calls for a job's status. */
+  public static void pollQuickly(Configuration conf) {
+    replace(conf, Job.COMPLETION_POLL_INTERVAL_KEY, "1");
+    replace(conf, Job.PROGRESS_MONITOR_POLL_INTERVAL_KEY, "1");
+  }
+
+  /** Keeps a monitor from printing failed tries, if the engine's log tells of them anyway. */
+  public static void tellFailuresOnce(Configuration conf) {
+    if (LoggerFactory.getLogger("io.foldmill.engine").isWarnEnabled()) {
+      replace(conf, Job.OUTPUT_FILTER, Job.TaskStatusFilter.NONE.name());
+    }
+  }
+
+  private static void replace(Configuration conf, String key, String value) {
+    String[] sources = conf.getPropertySources(key);
+    if (sources == null || (sources.length == 1 && sources[0].equals("mapred-default.xml"))) {
+      conf.set(key, value, "Foldmill");
+    }
+  }
+}
