@@ -17,11 +17,11 @@
   </properties>
 
   <dependencies>
-    <!-- Later ones need a newer Commons CLI than this Hadoop brings. -->
+    <!-- hadoop-streaming 3.4.2 needs a newer one than this Hadoop brings. -->
     <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-streaming</artifactId>
-      <version>${hadoop.version}</version>
+      <groupId>commons-cli</groupId>
+      <artifactId>commons-cli</artifactId>
+      <version>1.9.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

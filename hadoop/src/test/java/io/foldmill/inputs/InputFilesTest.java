@@ -62,7 +62,10 @@ class InputFilesTest {
     for (Packing packing : Packing.values()) {
       Path twice = in.resolve(packing + packing.suffix().toUpperCase(Locale.ROOT));
       Files.write(twice, packing.pack(expect(packing + " first ", 100).getBytes(UTF_8)));
-      Files.write(twice, packing.pack(expect(packing + " second ", 100).getBytes(UTF_8)), StandardOpenOption.APPEND);
+      Files.write(
+          twice,
+          packing.pack(expect(packing + " second ", 100).getBytes(UTF_8)),
+          StandardOpenOption.APPEND);
     }
     write("little", marked(expect("little é ", 9), UTF_16LE));
     write("big", marked(expect("big \ud83d\ude00 ", 9), UTF_16BE));
@@ -155,7 +158,8 @@ class InputFilesTest {
     assertFails(reading, "a.zip", zip.toByteArray(), "zip archive", Setting.INPUT_BINARY.key());
 
     settings.put(Setting.INPUT_BINARY.key(), "true");
-    assertThat(copy(reading, write("a.zip", zip.toByteArray())).lines().get(0)).startsWith("PK\3\4");
+    assertThat(copy(reading, write("a.zip", zip.toByteArray())).lines().get(0))
+        .startsWith("PK\3\4");
   }
 
   @ParameterizedTest
@@ -293,7 +297,8 @@ class InputFilesTest {
 
     assertThat(result.failure()).isEmpty();
     assertThat(result.lines().size()).isEqualTo(expected.size());
-    assertThat(result.lines().stream().sorted().toList()).isEqualTo(expected.stream().sorted().toList());
+    assertThat(result.lines().stream().sorted().toList())
+        .isEqualTo(expected.stream().sorted().toList());
   }
 
   /** Runs a job over a sound file and this one. */

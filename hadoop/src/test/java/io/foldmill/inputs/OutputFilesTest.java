@@ -73,16 +73,23 @@ class OutputFilesTest {
     read.setInputFormatClass(SequenceFileInputFormat.class);
 
     assertThat(write.waitForCompletion(false) && read.waitForCompletion(false)).isTrue();
-    assertThat(Files.readString(Parts.in(out).get(0), ISO_8859_1)).contains(ZStandardCodec.class.getName());
+    assertThat(Files.readString(Parts.in(out).get(0), ISO_8859_1))
+        .contains(ZStandardCodec.class.getName());
     assertThat(Parts.lines(folder.resolve("copy"))).containsExactly("0\ta", "2\tb");
   }
 
   @ParameterizedTest
   @CsvSource({
-    "named,,", "named, gzip,", "named, snappy,", "named, zstandard,", "named, deflate, BLOCK",
-    "named, deflate, RECORD", "stream,,"
+    "named,,",
+    "named, gzip,",
+    "named, snappy,",
+    "named, zstandard,",
+    "named, deflate, BLOCK",
+    "named, deflate, RECORD",
+    "stream,,"
   })
-  void failsIfBytesWouldBeLost(String action, String codec, CompressionType sequence) throws Exception {
+  void failsIfBytesWouldBeLost(String action, String codec, CompressionType sequence)
+      throws Exception {
     Job job = leavingOpen(action);
     if (codec != null) {
       compress(job, codec);
@@ -109,7 +116,8 @@ class OutputFilesTest {
   @Test
   void anOldCollectorMayStayOpenUntilItHasRecords() throws Exception {
     assertThat(runOld("ask").isSuccessful()).isTrue();
-    assertThat(runOld("collect").getFailureInfo()).contains("side-m-00000", "MultipleOutputs.close");
+    assertThat(runOld("collect").getFailureInfo())
+        .contains("side-m-00000", "MultipleOutputs.close");
   }
 
   private static Job job(Path from, Path to) throws IOException {
@@ -140,7 +148,11 @@ class OutputFilesTest {
     conf.setNumReduceTasks(0);
     conf.setMapperClass(OldLeavesOpen.class);
     org.apache.hadoop.mapred.lib.MultipleOutputs.addNamedOutput(
-        conf, "side", org.apache.hadoop.mapred.TextOutputFormat.class, LongWritable.class, Text.class);
+        conf,
+        "side",
+        org.apache.hadoop.mapred.TextOutputFormat.class,
+        LongWritable.class,
+        Text.class);
     conf.set(FileInputFormat.INPUT_DIR, in.toString());
     conf.set(FileOutputFormat.OUTDIR, folder.resolve(action).toString());
     RunningJob job = new JobClient(conf).submitJob(conf);
@@ -179,7 +191,8 @@ class OutputFilesTest {
 
     @Override
     @SuppressWarnings("unchecked") // Hadoop's collector is raw.
-    public void map(LongWritable key, Text value, OutputCollector<LongWritable, Text> out, Reporter reporter)
+    public void map(
+        LongWritable key, Text value, OutputCollector<LongWritable, Text> out, Reporter reporter)
         throws IOException {
       OutputCollector<LongWritable, Text> side = named.getCollector("side", reporter);
       if (collects) {

@@ -90,7 +90,10 @@ enum Reading {
 
   private String run(JobConf conf, org.apache.hadoop.fs.Path in, org.apache.hadoop.fs.Path out)
       throws Exception {
-    try (Job job = this == TEXT_UNDER_HADOOPS_JOB ? Job.getInstance(conf) : io.foldmill.Job.getInstance(conf)) {
+    try (Job job =
+        this == TEXT_UNDER_HADOOPS_JOB
+            ? Job.getInstance(conf)
+            : io.foldmill.Job.getInstance(conf)) {
       job.setMapperClass(Copy.class);
       if (this == MULTIPLE) {
         MultipleInputs.addInputPath(job, in, format.asSubclass(InputFormat.class), Copy.class);
@@ -137,7 +140,8 @@ enum Reading {
   static final class OldCopy extends MapReduceBase
       implements org.apache.hadoop.mapred.Mapper<Object, Text, Text, NullWritable> {
     @Override
-    public void map(Object key, Text value, OutputCollector<Text, NullWritable> out, Reporter reporter)
+    public void map(
+        Object key, Text value, OutputCollector<Text, NullWritable> out, Reporter reporter)
         throws IOException {
       out.collect(key instanceof Text line ? line : value, NullWritable.get());
     }

@@ -1,8 +1,10 @@
 package io.foldmill.compat;
 
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
 import io.foldmill.engine.fs.NioFileSystem;
-import java.io.IOException;
 import java.io.File;
+import java.io.IOException;
 import java.net.URI;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
@@ -23,7 +25,6 @@ import org.apache.hadoop.fs.contract.AbstractFSContract;
 import org.apache.hadoop.fs.contract.ContractOptions;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 /** Runs Hadoop's file-system contract, with the options that describe Hadoop's own local one. */
 class FileSystemContractTest {

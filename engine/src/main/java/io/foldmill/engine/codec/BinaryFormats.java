@@ -29,7 +29,8 @@ final class BinaryFormats {
   static void refuse(byte[] head, String name) throws IOException {
     for (Compression form : Compression.values()) {
       if (form.startsWith(head) && (!PRINTABLE.contains(form) || decodes(form, head))) {
-        throw notText(name, form + " data", "Decompress it or make its name end in " + form.suffix());
+        throw notText(
+            name, form + " data", "Decompress it or make its name end in " + form.suffix());
       }
     }
     String archive = archive(head);

@@ -29,7 +29,8 @@ final class CodecInput extends SplitCompressionInputStream {
 
   @Override
   public int read(byte[] target, int offset, int length) throws IOException {
-    if (content == null) { // Not sooner: a sequence file supplies its bytes later, record by record.
+    if (content
+        == null) { // Not sooner: a sequence file supplies its bytes later, record by record.
       content =
           in instanceof TextFile file
               ? file.text.decode(file)

@@ -25,8 +25,8 @@ import org.apache.hadoop.io.compress.SplitCompressionInputStream;
 import org.apache.hadoop.io.compress.ZStandardCodec;
 
 /**
- * Hadoop's codecs, with their reading done by {@link Compression}. They are found by suffix alone: a
- * codec that is asked for by name, to write with, is still Hadoop's.
+ * Hadoop's codecs, with their reading done by {@link Compression}. They are found by suffix alone:
+ * a codec that is asked for by name, to write with, is still Hadoop's.
  */
 public final class Codecs {
   private static final Set<String> HADOOPS =
@@ -48,7 +48,12 @@ public final class Codecs {
   public static void register(Configuration conf) {
     Set<String> names = new LinkedHashSet<>();
     for (Class<?> codec :
-        List.of(CheckedGzip.class, CheckedBzip2.class, CheckedDeflate.class, CheckedLz4.class, CheckedSnappy.class)) {
+        List.of(
+            CheckedGzip.class,
+            CheckedBzip2.class,
+            CheckedDeflate.class,
+            CheckedLz4.class,
+            CheckedSnappy.class)) {
       names.add(codec.getName());
     }
     // The last codec for a suffix wins, so the job's own come after.

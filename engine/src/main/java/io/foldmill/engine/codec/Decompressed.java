@@ -11,7 +11,8 @@ import org.tukaani.xz.MemoryLimitException;
  * names the file. Closing it leaves the source open.
  */
 final class Decompressed extends BulkInputStream {
-  private static final String REPLACE = "Replace it with a sound copy, or leave it out of the input.";
+  private static final String REPLACE =
+      "Replace it with a sound copy, or leave it out of the input.";
 
   private final Compression form;
   private final String name;

@@ -139,7 +139,9 @@ public final class PlainText {
       if (e instanceof CharacterCodingException) {
         throw new PermanentFault(
             name + " starts as " + encoding + ", but is damaged or ends early.",
-            "Replace it, or set " + Setting.INPUT_BINARY.key() + "=true to read its bytes as they are.",
+            "Replace it, or set "
+                + Setting.INPUT_BINARY.key()
+                + "=true to read its bytes as they are.",
             e);
       }
       throw e;

@@ -43,7 +43,12 @@ public final class ZstdStandIn extends ClassLoader {
     String parent = Type.getInternalName(ZstdCodec.class);
     ClassWriter type = new ClassWriter(0);
     type.visit(
-        Opcodes.V17, Opcodes.ACC_PUBLIC, Type.getInternalName(ZStandardCodec.class), null, parent, null);
+        Opcodes.V17,
+        Opcodes.ACC_PUBLIC,
+        Type.getInternalName(ZStandardCodec.class),
+        null,
+        parent,
+        null);
     MethodVisitor constructor = type.visitMethod(Opcodes.ACC_PUBLIC, "<init>", "()V", null, null);
     constructor.visitVarInsn(Opcodes.ALOAD, 0);
     constructor.visitMethodInsn(Opcodes.INVOKESPECIAL, parent, "<init>", "()V", false);

@@ -31,7 +31,9 @@ final class Attributes {
 
   private Attributes() {}
 
-  /** Describes a file, following links, with one system call. A folder has no length, as in HDFS. */
+  /**
+   * Describes a file, following links, with one system call. A folder has no length, as in HDFS.
+   */
   static FileStatus status(Path file, org.apache.hadoop.fs.Path name, long blockSize)
       throws IOException {
     Map<String, Object> attributes = Files.readAttributes(file, WANTED);

@@ -16,7 +16,9 @@ final class Unclosed {
   static void check(NioOutput output) throws PermanentFault {
     if (isOutput(output) && (output.isUnflushed() || hasBufferAbove(output))) {
       throw new PermanentFault(
-          "The task left " + output.file().getFileName() + " open, so its last bytes would be lost.",
+          "The task left "
+              + output.file().getFileName()
+              + " open, so its last bytes would be lost.",
           isNamedOutput(output)
               ? "Call MultipleOutputs.close() in the task's cleanup() or close()."
               : "Call close() on its stream or writer before the task ends.");

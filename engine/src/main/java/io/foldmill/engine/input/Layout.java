@@ -24,7 +24,11 @@ enum Layout {
 
   static Layout of(org.apache.hadoop.mapred.InputFormat<?, ?> format) {
     return declaring(
-        format, "getRecordReader", org.apache.hadoop.mapred.InputSplit.class, JobConf.class, Reporter.class);
+        format,
+        "getRecordReader",
+        org.apache.hadoop.mapred.InputSplit.class,
+        JobConf.class,
+        Reporter.class);
   }
 
   private static Layout declaring(Object format, String method, Class<?>... parameters) {
@@ -36,15 +40,20 @@ enum Layout {
     }
     return switch (owner.getName()) {
       case "org.apache.hadoop.mapreduce.lib.input.TextInputFormat",
-          "org.apache.hadoop.mapred.TextInputFormat" -> TEXT;
+          "org.apache.hadoop.mapred.TextInputFormat" ->
+          TEXT;
       case "org.apache.hadoop.mapreduce.lib.input.KeyValueTextInputFormat",
-          "org.apache.hadoop.mapred.KeyValueTextInputFormat" -> KEY_VALUE;
+          "org.apache.hadoop.mapred.KeyValueTextInputFormat" ->
+          KEY_VALUE;
       case "org.apache.hadoop.mapreduce.lib.input.NLineInputFormat",
-          "org.apache.hadoop.mapred.lib.NLineInputFormat" -> N_LINES;
+          "org.apache.hadoop.mapred.lib.NLineInputFormat" ->
+          N_LINES;
       case "org.apache.hadoop.mapreduce.lib.input.CombineTextInputFormat",
-          "org.apache.hadoop.mapred.lib.CombineTextInputFormat" -> COMBINED_TEXT;
+          "org.apache.hadoop.mapred.lib.CombineTextInputFormat" ->
+          COMBINED_TEXT;
       case "org.apache.hadoop.mapreduce.lib.input.DelegatingInputFormat",
-          "org.apache.hadoop.mapred.lib.DelegatingInputFormat" -> MULTIPLE_INPUTS;
+          "org.apache.hadoop.mapred.lib.DelegatingInputFormat" ->
+          MULTIPLE_INPUTS;
       default -> OTHER;
     };
   }

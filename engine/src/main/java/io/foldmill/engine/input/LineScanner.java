@@ -40,8 +40,11 @@ final class LineScanner {
   private int limit;
   private boolean drained;
 
-  /** Scans a stream that stands at {@code position}, and will yield about {@code expected} bytes. */
-  LineScanner(InputStream in, String name, long position, long expected, byte @Nullable [] delimiter) {
+  /**
+   * Scans a stream that stands at {@code position}, and will yield about {@code expected} bytes.
+   */
+  LineScanner(
+      InputStream in, String name, long position, long expected, byte @Nullable [] delimiter) {
     this.in = in;
     this.name = name;
     this.bufferStart = position;

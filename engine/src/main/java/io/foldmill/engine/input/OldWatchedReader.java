@@ -59,7 +59,11 @@ final class OldWatchedReader<K, V> implements RecordReader<K, V>, Positioned {
       return new FileSplit(rest.file(), rest.start(), rest.length(), hosts);
     } else if (split.getClass() == CombineFileSplit.class) {
       return new CombineFileSplit(
-          conf, new Path[] {rest.file()}, new long[] {rest.start()}, new long[] {rest.length()}, hosts);
+          conf,
+          new Path[] {rest.file()},
+          new long[] {rest.start()},
+          new long[] {rest.length()},
+          hosts);
     }
     throw watch.cannotContinue(rest);
   }

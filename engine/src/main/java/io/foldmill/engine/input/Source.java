@@ -21,7 +21,11 @@ import org.jspecify.annotations.Nullable;
  */
 record Source(Path path, Class<?> lister, Class<?> splitter) {
   private static final Set<String> HADOOPS_FORMATS =
-      Set.of("FileInputFormat", "SequenceFileInputFormat", "CombineFileInputFormat", "NLineInputFormat");
+      Set.of(
+          "FileInputFormat",
+          "SequenceFileInputFormat",
+          "CombineFileInputFormat",
+          "NLineInputFormat");
   private static final String OLD_FORMAT = "mapred.input.format.class";
 
   /** Returns the job's sources. A format that finds its files by itself has none. */

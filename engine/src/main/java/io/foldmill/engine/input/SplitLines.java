@@ -23,9 +23,9 @@ import org.apache.hadoop.util.functional.FutureIO;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The lines of one split, as Hadoop assigns them: a split has each line that follows an ending which
- * it is the last to see whole. A file that must be decoded goes whole to its first split, and its
- * offsets count decoded bytes.
+ * The lines of one split, as Hadoop assigns them: a split has each line that follows an ending
+ * which it is the last to see whole. A file that must be decoded goes whole to its first split, and
+ * its offsets count decoded bytes.
  */
 final class SplitLines implements Closeable, Positioned {
   private static final String DELIMITER = "textinputformat.record.delimiter";
@@ -72,7 +72,8 @@ final class SplitLines implements Closeable, Positioned {
     boolean oneFile =
         split instanceof org.apache.hadoop.mapreduce.lib.input.FileSplit
             || split instanceof org.apache.hadoop.mapred.FileSplit;
-    if (!oneFile || (layout != Layout.TEXT && layout != Layout.KEY_VALUE && layout != Layout.N_LINES)) {
+    if (!oneFile
+        || (layout != Layout.TEXT && layout != Layout.KEY_VALUE && layout != Layout.N_LINES)) {
       return false;
     }
     Piece piece = Piece.of(split).get(0);
@@ -156,7 +157,8 @@ final class SplitLines implements Closeable, Positioned {
   /** Returns false if the file holds nothing but the mark. */
   private boolean dropByteOrderMark(Text line) {
     int size = BYTE_ORDER_MARK.length;
-    if (line.getLength() < size || !Arrays.equals(line.getBytes(), 0, size, BYTE_ORDER_MARK, 0, size)) {
+    if (line.getLength() < size
+        || !Arrays.equals(line.getBytes(), 0, size, BYTE_ORDER_MARK, 0, size)) {
       return true;
     }
     line.set(line.getBytes(), size, line.getLength() - size);
@@ -180,7 +182,10 @@ final class SplitLines implements Closeable, Positioned {
     }
     FutureDataInputStreamBuilder builder = fs.openFile(piece.file());
     FutureIO.propagateOptions(
-        builder, conf, MRJobConfig.INPUT_FILE_OPTION_PREFIX, MRJobConfig.INPUT_FILE_MANDATORY_PREFIX);
+        builder,
+        conf,
+        MRJobConfig.INPUT_FILE_OPTION_PREFIX,
+        MRJobConfig.INPUT_FILE_MANDATORY_PREFIX);
     return FutureIO.awaitFuture(builder.build());
   }
 }

@@ -87,7 +87,9 @@ final class Survey {
     }
     if (allHidden) {
       throw new PermanentFault(
-          "The input " + PlainText.nameOf(matches[0].getPath()) + " is hidden: its name starts with _ or a dot.",
+          "The input "
+              + PlainText.nameOf(matches[0].getPath())
+              + " is hidden: its name starts with _ or a dot.",
           "Rename it, since input formats skip such names.");
     }
     if (fs instanceof LocalFileSystem local && !fs.exists(source.path())) {
@@ -135,7 +137,11 @@ final class Survey {
         && !(source.readsMapFiles() && fs.exists(child(folder, MapFile.DATA_FILE_NAME)))) {
       throw new PermanentFault(
           "The input has a folder inside it, " + PlainText.nameOf(folder) + ".",
-          "Set " + INPUT_DIR_RECURSIVE + "=true to read it too, or " + INPUT_DIR_NONRECURSIVE_IGNORE_SUBDIRS + "=true to skip it.");
+          "Set "
+              + INPUT_DIR_RECURSIVE
+              + "=true to read it too, or "
+              + INPUT_DIR_NONRECURSIVE_IGNORE_SUBDIRS
+              + "=true to skip it.");
     }
   }
 
@@ -146,7 +152,9 @@ final class Survey {
     }
   }
 
-  /** Finds the broken links that a pattern's last step matches, beside the files that it matched. */
+  /**
+   * Finds the broken links that a pattern's last step matches, beside the files that it matched.
+   */
   private void findBrokenMatches(LocalFileSystem fs, Path pattern, FileStatus[] matches)
       throws IOException {
     if (pattern.getName().indexOf('}') >= 0 && pattern.getName().indexOf('{') < 0) {
@@ -196,7 +204,13 @@ final class Survey {
 
   private static String skipped(SortedSet<String> names, String kind) {
     List<String> first = new ArrayList<>(names).subList(0, Math.min(NAMES_SHOWN, names.size()));
-    return "Skipped " + names.size() + " " + kind + (names.size() == 1 ? "" : "s") + " in the input: "
-        + String.join(", ", first) + (names.size() > NAMES_SHOWN ? " and more." : ".");
+    return "Skipped "
+        + names.size()
+        + " "
+        + kind
+        + (names.size() == 1 ? "" : "s")
+        + " in the input: "
+        + String.join(", ", first)
+        + (names.size() > NAMES_SHOWN ? " and more." : ".");
   }
 }

@@ -20,8 +20,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Gives each of Hadoop's line readers inside a format's reader its file's {@link PlainText}.
  *
- * <p>A file that no codec decodes, such as one in UTF-16, goes to its first split. Hadoop's reader stops at that split's end whatever the
- * stream holds, so the text beyond it is a {@linkplain #nextRest rest}, for one more reader.
+ * <p>A file that no codec decodes, such as one in UTF-16, goes to its first split. Hadoop's reader
+ * stops at that split's end whatever the stream holds, so the text beyond it is a {@linkplain
+ * #nextRest rest}, for one more reader.
  */
 final class Watch implements FileScope.LineReaderHook, Positioned {
   /** Past the end of any file, with room to add an offset. */
@@ -93,7 +94,8 @@ final class Watch implements FileScope.LineReaderHook, Positioned {
 
   @Override
   public String position() {
-    String current = split instanceof CombineFileSplit ? conf.get(MRJobConfig.MAP_INPUT_FILE) : null;
+    String current =
+        split instanceof CombineFileSplit ? conf.get(MRJobConfig.MAP_INPUT_FILE) : null;
     return current == null ? Inputs.position(split, null) : PlainText.nameOf(new Path(current));
   }
 }

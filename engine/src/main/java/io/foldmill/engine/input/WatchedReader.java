@@ -11,7 +11,9 @@ import org.apache.hadoop.mapreduce.lib.input.CombineFileSplit;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
 import org.jspecify.annotations.Nullable;
 
-/** The general path of the {@code mapreduce} API: the format's own reader, under a {@link Watch}. */
+/**
+ * The general path of the {@code mapreduce} API: the format's own reader, under a {@link Watch}.
+ */
 final class WatchedReader<K, V> extends RecordReader<K, V> implements Positioned {
   private final InputFormat<K, V> format;
   private final InputSplit split;

@@ -18,8 +18,8 @@ import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.GzipCodec;
 
 /**
- * Compresses chunks on spare cores, each as a stream of its own. The formats allow
- * that, and Hadoop and the command-line tools read it. The bytes do not depend on the thread count.
+ * Compresses chunks on spare cores, each as a stream of its own. The formats allow that, and Hadoop
+ * and the command-line tools read it. The bytes do not depend on the thread count.
  */
 final class ParallelCompressor extends OutputStream {
   /** Slow enough to be worth it. The others outrun whatever feeds them. */

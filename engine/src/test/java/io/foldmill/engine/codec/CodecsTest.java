@@ -92,8 +92,19 @@ class CodecsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "BZh", "BZh91 is a code\u0001b\n", "x^2 + 1\n", "x^2\u00011\n", "x\u00011\ny\u00012\n", "Obj\u0001a\n",
-        "SEQ\u0001a\n", "PK00\u0001\n", "070701\u0001\n", "caf\u00e9\n", "\u00ff\n", "a\u0000b\n", "GIF89a\u0001"
+        "BZh",
+        "BZh91 is a code\u0001b\n",
+        "x^2 + 1\n",
+        "x^2\u00011\n",
+        "x\u00011\ny\u00012\n",
+        "Obj\u0001a\n",
+        "SEQ\u0001a\n",
+        "PK00\u0001\n",
+        "070701\u0001\n",
+        "caf\u00e9\n",
+        "\u00ff\n",
+        "a\u0000b\n",
+        "GIF89a\u0001"
       })
   void textThatStartsLikeAFormatIsText(String start) throws IOException {
     for (String text : new String[] {start, start.repeat(300)}) {
@@ -112,7 +123,8 @@ class CodecsTest {
 
       assertThat(
               new CompressorStreamFactory()
-                  .createCompressorInputStream(form, new ByteArrayInputStream(packed.toByteArray())))
+                  .createCompressorInputStream(
+                      form, new ByteArrayInputStream(packed.toByteArray())))
           .hasBinaryContent(content);
     }
   }
@@ -130,7 +142,8 @@ class CodecsTest {
   void mapFilesNameHadoopsCodecAndReadBack(String name, String header) throws IOException {
     Codecs.register(conf);
     conf.setInt("io.seqfile.compress.blocksize", 100);
-    for (CompressionType type : new CompressionType[] {CompressionType.RECORD, CompressionType.BLOCK}) {
+    for (CompressionType type :
+        new CompressionType[] {CompressionType.RECORD, CompressionType.BLOCK}) {
       Path map = new Path(folder + "/" + type);
       try (var writer =
           new MapFile.Writer(

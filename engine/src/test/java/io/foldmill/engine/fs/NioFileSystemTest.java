@@ -72,8 +72,21 @@ class NioFileSystemTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "*", "a*", "?/x", "*/*", "{a1,d/x}", "a[12]", "a[^1]", "d", "d/../a1", "none", "none/*", "z*",
-        "{z,y}", "a\\*", "a1/*"
+        "*",
+        "a*",
+        "?/x",
+        "*/*",
+        "{a1,d/x}",
+        "a[12]",
+        "a[^1]",
+        "d",
+        "d/../a1",
+        "none",
+        "none/*",
+        "z*",
+        "{z,y}",
+        "a\\*",
+        "a1/*"
       })
   void globsAsHadoopDoes(String pattern) throws IOException {
     for (String name : List.of("a1", "a2", "a*", "d/x", "d/y", "e/x")) {
@@ -90,7 +103,9 @@ class NioFileSystemTest {
     Path file = path(name);
     fs.mkdirs(path("moved"));
 
-    assertThat(fs.globStatus(file)).extracting(FileStatus::getPath).containsExactly(fs.makeQualified(file));
+    assertThat(fs.globStatus(file))
+        .extracting(FileStatus::getPath)
+        .containsExactly(fs.makeQualified(file));
     assertThat(fs.globStatus(path("*"))).hasSize(2);
     assertThat(fs.rename(file, path("moved"))).isTrue();
     assertThat(read(path("moved/" + file.getName()))).isEqualTo("text");
@@ -160,7 +175,8 @@ class NioFileSystemTest {
             in.seek(random.nextInt(content.length));
           }
           int at = (int) in.getPos();
-          byte[] got = new byte[Math.min(content.length - at, random.nextInt(1 << random.nextInt(18)))];
+          byte[] got =
+              new byte[Math.min(content.length - at, random.nextInt(1 << random.nextInt(18)))];
           int count = random.nextBoolean() ? in.read(got) : in.read(at, got, 0, got.length);
           assertThat(count).isEqualTo(got.length);
           assertThat(Arrays.equals(got, 0, count, content, at, at + count)).isTrue();
@@ -187,7 +203,8 @@ class NioFileSystemTest {
     Files.createSymbolicLink(new File(folder, "link").toPath(), java.nio.file.Path.of("a"));
     Files.createSymbolicLink(new File(folder, "broken").toPath(), java.nio.file.Path.of("none"));
 
-    assertThat(fs.getFileLinkStatus(path("link")).getSymlink()).isEqualTo(fs.makeQualified(path("a")));
+    assertThat(fs.getFileLinkStatus(path("link")).getSymlink())
+        .isEqualTo(fs.makeQualified(path("a")));
     assertThat(fs.getFileLinkStatus(path("broken")).isSymlink()).isTrue();
     assertThat(fs.listStatus(path("."))).extracting(FileStatus::getLen).containsExactly(4L, 4L);
   }
@@ -233,7 +250,8 @@ class NioFileSystemTest {
     try (FileScope scope = FileScope.enter(Map.of())) {
       scope.revoke();
 
-      assertThatThrownBy(() -> write(fs, "out/_temporary/part", "late")).hasMessageContaining("stopped");
+      assertThatThrownBy(() -> write(fs, "out/_temporary/part", "late"))
+          .hasMessageContaining("stopped");
     }
     assertThat(folder).isEmptyDirectory();
   }
