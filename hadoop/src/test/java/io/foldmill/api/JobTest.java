@@ -31,6 +31,7 @@ import java.util.jar.Manifest;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Cluster;
+import org.apache.hadoop.mapreduce.Job.TaskStatusFilter;
 import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.mapreduce.JobPriority;
 import org.apache.hadoop.mapreduce.JobStatus;
@@ -275,8 +276,7 @@ class JobTest extends JobFixture {
 
   @ParameterizedTest
   @CsvSource({"FAILED, 1", "ALL, 1", "NONE, 0", "SUCCEEDED, 0", "KILLED, 0"})
-  void theFilterChoosesWhichTriesAreExplained(Job.TaskStatusFilter filter, int times)
-      throws Exception {
+  void theFilterChoosesWhichTriesAreExplained(TaskStatusFilter filter, int times) throws Exception {
     Job job = define(new Job(), Steps.Throwing.class);
     Job.setTaskOutputFilter(job.getConfiguration(), filter);
     assertThat(job.waitForCompletion(false)).isFalse();
