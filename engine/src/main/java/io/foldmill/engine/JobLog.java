@@ -79,7 +79,7 @@ final class JobLog implements Consumer<JobEvent> {
     LOG.info(
         "{} succeeded in {} s: {} in, {} out",
         job.id(),
-        (ended.time() - startTime + 5) / 10 / 100.0,
+        Math.round((ended.time() - startTime) / 10.0) / 100.0,
         count(counts.get(TaskCounter.MAP_INPUT_RECORDS), "record"),
         counts.get(out));
     if (ended.time() - startTime >= Advice.SMALL_JOB_MILLIS) {

@@ -5,6 +5,7 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter.PENDING_DIR_NAME;
 
 import io.foldmill.engine.scratch.LockedFolder;
+import io.foldmill.engine.scratch.Trees;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -42,14 +43,15 @@ final class LocalClaim implements Claim {
   /** Takes the folder. Gives null for one that exists where nothing can be put beside it. */
   static @Nullable LocalClaim take(org.apache.hadoop.fs.Path output) throws IOException {
     Path folder = Receipt.local(output);
+    Path parent = Trees.parentOf(folder);
     LocalClaim claim;
     try {
-      if (!Files.isDirectory(folder.getParent())) {
-        Files.createDirectories(folder.getParent());
+      if (!Files.isDirectory(parent)) {
+        Files.createDirectories(parent);
       }
       claim = takeOver(folder).orElse(null);
     } catch (IOException e) {
-      if (Files.isDirectory(folder) && !Files.isWritable(folder.getParent())) {
+      if (Files.isDirectory(folder) && !Files.isWritable(parent)) {
         return null;
       }
       String why = e instanceof AccessDeniedException ? "permission denied" : e.toString();

@@ -64,7 +64,7 @@ final class Execution implements Crew.Foreman {
     while (!inbox.isEmpty() || !done.getAsBoolean()) {
       long sinceTick = NANOSECONDS.toMillis(System.nanoTime() - lastTickNanos);
       if (sinceTick >= TICK_MILLIS) {
-        tick(sinceTick);
+        tickUnlessOutOfMemory(sinceTick);
       } else {
         Runnable message = inbox.poll(TICK_MILLIS - sinceTick, MILLISECONDS);
         if (message != null) {
@@ -148,6 +148,14 @@ final class Execution implements Crew.Foreman {
   private void endNow(Outcome outcome, Failure failure) {
     if (!ending) {
       throw new JobEnd(outcome, failure);
+    }
+  }
+
+  private void tickUnlessOutOfMemory(long elapsedMillis) {
+    try {
+      tick(elapsedMillis);
+    } catch (OutOfMemoryError e) {
+      // A try is filling the heap, and will fail for it. The job need not.
     }
   }
 

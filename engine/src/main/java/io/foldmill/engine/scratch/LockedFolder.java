@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.DirectoryNotEmptyException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -41,7 +40,7 @@ public final class LockedFolder {
   /** Takes a folder, making it if need be. Gives nothing if it has a living owner. */
   public static Optional<LockedFolder> acquire(Path folder, FileAttribute<?>... attributes)
       throws IOException {
-    Path path = folder.getParent().toRealPath().resolve(folder.getFileName());
+    Path path = Trees.parentOf(folder).toRealPath().resolve(folder.getFileName());
     if (!HELD.add(path)) {
       return Optional.empty();
     }
@@ -77,7 +76,7 @@ public final class LockedFolder {
       } catch (OverlappingFileLockException e) {
         return Optional.empty(); // A copy of this class, in another loader, holds it.
       } catch (NoSuchFileException e) {
-        if (!Files.isDirectory(path.getParent()) || Files.isSymbolicLink(path)) {
+        if (!Files.isDirectory(Trees.parentOf(path)) || Files.isSymbolicLink(path)) {
           throw e;
         }
       } finally {
@@ -94,11 +93,9 @@ public final class LockedFolder {
 
   /** Deletes all that is in the folder, and keeps it. */
   public void clear() throws IOException {
-    try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
-      for (Path entry : entries) {
-        if (!entry.endsWith(LOCK)) {
-          Trees.delete(entry);
-        }
+    for (Path entry : Trees.list(path)) {
+      if (!entry.endsWith(LOCK)) {
+        Trees.delete(entry);
       }
     }
   }

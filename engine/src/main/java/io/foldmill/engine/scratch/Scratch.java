@@ -60,7 +60,7 @@ public final class Scratch implements Closeable {
   /** Deletes the neighbouring scratch folders of this user whose processes have died. */
   public void clearDeadNeighbours() {
     try {
-      for (Path neighbour : Trees.list(path().getParent())) {
+      for (Path neighbour : Trees.list(Trees.parentOf(path()))) {
         if (neighbour.getFileName().toString().startsWith(PREFIX) && isOurUsers(neighbour)) {
           LockedFolder.acquire(neighbour, ownerOnly(neighbour))
               .ifPresent(dead -> new Scratch(dead).close());

@@ -9,6 +9,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /** Lists and deletes folders that others may be deleting from as well. Follows no link. */
 public final class Trees {
@@ -25,6 +26,11 @@ public final class Trees {
       }
     }
     return entries;
+  }
+
+  /** Returns the folder that holds what is known not to be a root. */
+  public static Path parentOf(Path path) {
+    return Objects.requireNonNull(path.getParent());
   }
 
   /** Deletes a file or a whole folder, if it is there. */

@@ -56,27 +56,20 @@ final class Script {
   }
 
   /** Feeds a record, with or without its key. Returns false once the script reads no more. */
-  boolean feed(Object key, Object value, boolean withKey) {
-    try {
-      if (listening) {
-        if (withKey) {
-          input.writeKey(key);
-        }
-        input.writeValue(value);
+  boolean feed(Object key, Object value, boolean withKey) throws IOException {
+    if (listening) {
+      if (withKey) {
+        input.writeKey(key);
       }
-    } catch (IOException brokenPipe) {
-      listening = false; // Its exit code will tell whether that is a fault.
+      input.writeValue(value);
+      listening = !wire.isBroken(); // Its exit code will tell whether that is a fault.
     }
     return listening;
   }
 
   /** Ends the script's input, and waits until all its output is collected. */
   void finish() throws IOException {
-    try {
-      wire.endInput();
-    } catch (IOException brokenPipe) {
-      // A script may exit without reading the end of its input, as head does.
-    }
+    wire.endInput();
     try {
       int code = process.waitFor();
       stdoutDrained.get();

@@ -6,9 +6,7 @@ import java.io.BufferedInputStream;
 import java.io.DataInput;
 import java.io.DataInputStream;
 import java.io.DataOutput;
-import java.io.DataOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.streaming.PipeMapper;
 import org.apache.hadoop.streaming.io.InputWriter;
@@ -23,11 +21,9 @@ import org.apache.hadoop.util.ReflectionUtils;
  */
 @SuppressWarnings("unchecked") // Hadoop's pipe classes are raw.
 final class Wire extends PipeMapper {
-  private static final int BUFFER_BYTES = 64 * 1024; // What a pipe holds.
-
   private final Configuration conf;
   private final String side;
-  private final DataOutputStream stdin;
+  private final Stdin stdin;
   private final DataInputStream stdout;
 
   Wire(Process process, Stage stage, Configuration conf) {
@@ -35,7 +31,7 @@ final class Wire extends PipeMapper {
     this.side = stage.side;
     this.stdin = new Stdin(process.getOutputStream());
     this.stdout =
-        new DataInputStream(new BufferedInputStream(process.getInputStream(), BUFFER_BYTES));
+        new DataInputStream(new BufferedInputStream(process.getInputStream(), Stdin.PIPE_BYTES));
   }
 
   InputWriter<Object, Object> openWriter() throws IOException {
@@ -52,7 +48,11 @@ final class Wire extends PipeMapper {
     return reader;
   }
 
-  void endInput() throws IOException {
+  boolean isBroken() {
+    return stdin.isBroken();
+  }
+
+  void endInput() {
     stdin.close();
   }
 
@@ -67,7 +67,7 @@ final class Wire extends PipeMapper {
 
   @Override
   public DataOutput getClientOutput() {
-    return stdin;
+    return stdin.data();
   }
 
   @Override
@@ -88,66 +88,5 @@ final class Wire extends PipeMapper {
   @Override
   public int getNumOfKeyFields() {
     return conf.getInt("stream.num." + side + ".output.key.fields", 1);
-  }
-
-  /** The JDK's streams would take two locks for each of a record's four pieces. */
-  @SuppressWarnings("UnsynchronizedOverridesSynchronized")
-  private static final class Stdin extends DataOutputStream {
-    Stdin(OutputStream pipe) {
-      super(new Buffer(pipe));
-    }
-
-    @Override
-    public void write(int b) throws IOException {
-      out.write(b);
-    }
-
-    @Override
-    public void write(byte[] bytes, int offset, int length) throws IOException {
-      out.write(bytes, offset, length);
-    }
-  }
-
-  private static final class Buffer extends OutputStream {
-    private final OutputStream pipe;
-    private final byte[] buffer = new byte[BUFFER_BYTES];
-    private int size;
-
-    Buffer(OutputStream pipe) {
-      this.pipe = pipe;
-    }
-
-    @Override
-    public void write(int b) throws IOException {
-      if (size == buffer.length) {
-        flush();
-      }
-      buffer[size++] = (byte) b;
-    }
-
-    @Override
-    public void write(byte[] bytes, int offset, int length) throws IOException {
-      if (length > buffer.length - size) {
-        flush();
-      }
-      if (length > buffer.length) {
-        pipe.write(bytes, offset, length);
-      } else {
-        System.arraycopy(bytes, offset, buffer, size, length);
-        size += length;
-      }
-    }
-
-    @Override
-    public void flush() throws IOException {
-      pipe.write(buffer, 0, size);
-      pipe.flush();
-      size = 0;
-    }
-
-    @Override
-    public void close() throws IOException {
-      pipe.close();
-    }
   }
 }
