@@ -6,6 +6,7 @@ import io.foldmill.engine.task.TaskHost;
 import io.foldmill.engine.task.TaskResult;
 import io.foldmill.engine.task.TaskRuntime;
 import io.foldmill.engine.task.TaskSpec;
+import io.foldmill.engine.worker.Workers;
 import java.io.IOException;
 import java.security.PrivilegedAction;
 import java.util.ArrayDeque;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.security.FoldmillUsers;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,7 @@ final class Crew {
   private final Foreman foreman;
   private final Slots.Share share;
   private final TaskRuntime runtime;
+  private final @Nullable Workers workers;
   private final Map<Lane, Thread> lanes = new HashMap<>(); // The job's thread alone uses it.
   private final Deque<Task> queue = new ArrayDeque<>();
   private boolean dismissed;
@@ -53,6 +56,16 @@ final class Crew {
             plan.cache().links(),
             plan.scratch().path(),
             plan.lanes());
+    this.workers =
+        plan.placement() == Placement.WORKERS
+            ? new Workers(
+                plan.conf(),
+                plan.spec().user(),
+                plan.cache().links(),
+                plan.scratch().path(),
+                plan.lanes(),
+                runtime)
+            : null;
   }
 
   /** Says whether this thread holds a slot: a job that it submits must not wait for one. */
@@ -139,8 +152,7 @@ final class Crew {
   }
 
   private void start(int number) {
-    boolean inWorkers = plan.placement() == Placement.WORKERS;
-    String name = (inWorkers ? "worker-" : "thread-") + number;
+    String name = (workers == null ? "thread-" : "worker-") + number;
     Lane lane = new Lane(this, number, name, host(number), share);
     Thread thread = new Thread(() -> runAsUser(lane), plan.spec().id() + " " + name);
     thread.setContextClassLoader(plan.conf().getClassLoader());
@@ -150,9 +162,11 @@ final class Crew {
     thread.start();
   }
 
-  @SuppressWarnings("UnusedVariable")
   private TaskHost host(int number) {
-    return runtime;
+    if (workers == null) {
+      return runtime;
+    }
+    return workers.host(number < plan.lanes(TaskType.MAP) ? TaskType.MAP : TaskType.REDUCE);
   }
 
   private void runAsUser(Lane lane) {

@@ -27,7 +27,7 @@ final class Libraries {
       com/github/luben/zstd/ org/tukaani/xz/ org/h2/ org/hsqldb/ org/apache/derby/ org/sqlite/
       org/postgresql/ com/mysql/ org/mariadb/ org/junit/ junit/framework/ org/opentest4j/
       org/assertj/ org/hamcrest/ org/testng/ org/apache/maven/surefire/ org/gradle/ org/jacoco/
-      net/jqwik/ picocli/
+      net/jqwik/ picocli/ org/apache/hadoop/hbase/
       """
           .replace('\n', ' ')
           .split(" ");

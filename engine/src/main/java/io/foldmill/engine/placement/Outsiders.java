@@ -196,9 +196,12 @@ final class Outsiders {
   }
 
   private boolean enters(MethodInsnNode call, UserMethod door) {
-    return call.name.equals(door.code.name)
-        && call.desc.equals(door.code.desc)
-        && program.userType(call.owner) != null
-        && program.areRelated(call.owner, Type.getInternalName(door.owner.type));
+    if (!call.name.equals(door.code.name) || !call.desc.equals(door.code.desc)) {
+      return false;
+    }
+    return Reach.isVirtual(call)
+        ? program.userType(call.owner) != null
+            && program.areRelated(call.owner, Type.getInternalName(door.owner.type))
+        : door.equals(program.method(call.owner, call.name, call.desc));
   }
 }

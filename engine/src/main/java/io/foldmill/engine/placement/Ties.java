@@ -80,6 +80,7 @@ final class Ties {
   private static boolean isLoadableElsewhere(Class<?> type) {
     ClassLoader loader = type.getClassLoader();
     return Libraries.origin(type).startsWith("file:")
+        && !type.getModule().isNamed()
         && (loader instanceof URLClassLoader || ClassLoader.getSystemClassLoader().equals(loader));
   }
 

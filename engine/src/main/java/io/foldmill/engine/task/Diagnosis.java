@@ -7,7 +7,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.concurrent.TimeoutException;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.mapred.JobConf;
@@ -48,14 +47,22 @@ public final class Diagnosis {
 
   /** Explains a try that went silent, and whose thread has this stack. */
   public static Failure timeout(long millis, StackTraceElement[] stack, Pulse pulse) {
-    String cause = "The try timed out: it showed no sign of life for " + millis + " ms.";
-    Throwable stuck = new TimeoutException(cause);
-    stuck.setStackTrace(stack);
+    return at(
+        "The try timed out: it showed no sign of life for " + millis + " ms.",
+        "Report progress from slow code, or raise " + MRJobConfig.TASK_TIMEOUT + ".",
+        stack,
+        pulse);
+  }
+
+  /** Explains a try that ended without an exception, and whose thread last had this stack. */
+  public static Failure at(String cause, String cure, StackTraceElement[] stack, Pulse pulse) {
+    Throwable where = new Throwable(cause);
+    where.setStackTrace(stack);
     return new Failure(
         cause,
-        place(userFrame(List.of(stuck)), pulse.position()),
-        "Report progress from slow code, or raise " + MRJobConfig.TASK_TIMEOUT + ".",
-        ExceptionUtils.getStackTrace(stuck));
+        place(userFrame(List.of(where)), pulse.position()),
+        cure,
+        ExceptionUtils.getStackTrace(where));
   }
 
   static TaskResult.Failed of(Throwable thrown, JobConf conf, Pulse pulse, String log) {

@@ -1,0 +1,29 @@
+package io.foldmill.engine.worker;
+
+import java.nio.charset.Charset;
+
+/** The last of what a worker wrote to stderr. Thread-safe. */
+final class LogTail {
+  private static final int MAX_CHARS = 8192;
+
+  private final StringBuilder text = new StringBuilder();
+
+  synchronized void append(byte[] bytes) {
+    text.append(new String(bytes, Charset.defaultCharset()));
+    if (text.length() > 2 * MAX_CHARS) { // Not at every line, which would move all the rest.
+      trim();
+    }
+  }
+
+  /** Returns what came since the last call. */
+  synchronized String take() {
+    trim();
+    String tail = text.toString();
+    text.setLength(0);
+    return tail;
+  }
+
+  private void trim() {
+    text.delete(0, Math.max(0, text.length() - MAX_CHARS));
+  }
+}

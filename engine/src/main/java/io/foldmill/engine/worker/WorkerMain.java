@@ -1,0 +1,113 @@
+package io.foldmill.engine.worker;
+
+import io.foldmill.engine.worker.Message.Briefing;
+import io.foldmill.engine.worker.Message.Verdict;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.SocketChannel;
+import java.nio.charset.Charset;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+
+/** The life of a worker JVM: it takes orders until its parent hangs up, kills it or dies. */
+final class WorkerMain {
+  private interface Duty {
+    void run() throws Exception;
+  }
+
+  private final Line line;
+  private final Uplink uplink;
+  private final Console out;
+  private final Console err;
+  private final BlockingQueue<Message> orders = new LinkedBlockingQueue<>();
+  private final Semaphore answered = new Semaphore(0);
+  private volatile boolean permitted;
+
+  private WorkerMain(Line line) {
+    this.line = line;
+    this.uplink = new Uplink(line);
+    this.out = Console.replace(false, uplink);
+    this.err = Console.replace(true, uplink);
+  }
+
+  /** Takes the path of the parent's socket. */
+  public static void main(String[] args) throws IOException {
+    Line line = new Line(SocketChannel.open(UnixDomainSocketAddress.of(args[0])));
+    Briefing briefing = (Briefing) line.receive();
+    briefing.systemProperties().forEach(System::setProperty);
+    WorkerMain worker = new WorkerMain(line);
+    Daemons.start("foldmill-uplink", () -> untilDeath(worker.uplink::run));
+    Daemons.start("foldmill-downlink", () -> untilDeath(worker::listen));
+    Runtime.getRuntime().addShutdownHook(new Thread(worker::onExit));
+    untilDeath(() -> new Shift(briefing, worker).work());
+  }
+
+  Message nextOrder() throws InterruptedException {
+    return orders.take();
+  }
+
+  Uplink uplink() {
+    return uplink;
+  }
+
+  /** Asks the parent, and waits for its answer. */
+  boolean mayCommit() {
+    uplink.post(new Message.MayCommit());
+    answered.acquireUninterruptibly();
+    return permitted;
+  }
+
+  void flushConsoles() {
+    out.flush();
+    err.flush();
+  }
+
+  private void listen() throws IOException {
+    while (true) {
+      Message message = line.receive();
+      if (message instanceof Verdict verdict) {
+        permitted = verdict.commit();
+        answered.release();
+      } else {
+        orders.add(message);
+      }
+    }
+  }
+
+  /** Tells the parent which line of the user's called {@code System.exit}, if one did. */
+  private void onExit() {
+    killDescendants();
+    flushConsoles();
+    uplink.signOff(
+        Thread.getAllStackTraces().values().stream()
+            .filter(RemoteTask::isInExit)
+            .findFirst()
+            .orElse(new StackTraceElement[0]));
+  }
+
+  /** The worker cannot go on without any of its duties, and runs no hook that might hang. */
+  private static void untilDeath(Duty duty) {
+    try {
+      duty.run();
+    } catch (Throwable e) {
+      // If the parent is gone, so is the other end of this pipe, and nobody sees it.
+      e.printStackTrace(
+          new PrintStream(
+              new FileOutputStream(FileDescriptor.err), true, Charset.defaultCharset()));
+    } finally {
+      try {
+        killDescendants();
+      } finally {
+        Runtime.getRuntime().halt(1);
+      }
+    }
+  }
+
+  private static void killDescendants() {
+    ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+  }
+}
