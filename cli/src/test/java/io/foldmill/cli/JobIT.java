@@ -199,11 +199,13 @@ class JobIT {
 
   /** Asks until the answer has this text. The test's time limit ends a wait in vain. */
   private static String await(Callable<String> question, String text) throws Exception {
-    String answer;
-    while (!(answer = question.call()).contains(text)) {
+    while (true) {
+      String answer = question.call();
+      if (answer.contains(text)) {
+        return answer;
+      }
       Thread.sleep(50);
     }
-    return answer;
   }
 
   private static JsonNode json(String... args) throws Exception {

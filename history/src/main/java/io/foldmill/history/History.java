@@ -102,7 +102,7 @@ public final class History {
     return Files.isDirectory(jobs()) ? jobs() : Files.createDirectories(jobs());
   }
 
-  void warnOnce(Exception cause) {
+  void warnOnce(Throwable cause) {
     if (!warned.getAndSet(true)) {
       LoggerFactory.getLogger(History.class)
           .warn(

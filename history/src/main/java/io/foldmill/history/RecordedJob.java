@@ -29,7 +29,7 @@ public final class RecordedJob implements JobHandle {
   private static final int FOLLOW_MILLIS = 100;
 
   private static final Failure DIED =
-      new Failure("The job's process died before the job ended.", "", "Run the job again.", "");
+      Failure.of("The job's process died, or could no longer write this log.");
 
   private final LogFiles files;
   private final LogReader reader;

@@ -88,7 +88,7 @@ final class Recorder implements Consumer<JobEvent>, Runnable {
   public void run() {
     try {
       record(history.createFolder());
-    } catch (IOException | RuntimeException e) {
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
       history.warnOnce(e);
     } finally {
       stopped = true;
@@ -109,6 +109,7 @@ final class Recorder implements Consumer<JobEvent>, Runnable {
       retention.sweepIfDue();
       while (!ended) {
         serve(mailbox);
+        Thread.interrupted(); // Only the job's end stops this thread, and it must not spin.
         LockSupport.parkNanos(TICK_NANOS);
         ended = drainTo(log);
       }
@@ -121,29 +122,33 @@ final class Recorder implements Consumer<JobEvent>, Runnable {
     for (JobEvent event = queue.poll(); event != null; event = queue.poll()) {
       if (event instanceof JobEvent.Progressed progressed) {
         unwritten = progressed;
-      } else if (event instanceof JobEvent.Ended ended) {
-        if (ended.outcome() != Outcome.SUCCEEDED) {
-          writeProgress(log); // How far it came.
-        }
-        log.write(event);
+        writeProgressIfDue(log);
+        continue;
+      }
+      if (event instanceof JobEvent.Submitted) {
+        submitted = event.time();
+        nextProgress = System.currentTimeMillis() + SHORTEST_PAUSE_MILLIS;
+      } else if (event instanceof JobEvent.Ended ended && ended.outcome() != Outcome.SUCCEEDED) {
+        nextProgress = 0; // How far it came is worth keeping.
+        writeProgressIfDue(log);
+      }
+      unwritten = null; // It is out of date now, and more will come.
+      log.write(event);
+      if (event instanceof JobEvent.Ended) {
         log.flush();
         return true;
-      } else {
-        submitted = event instanceof JobEvent.Submitted ? event.time() : submitted;
-        log.write(event);
       }
     }
-    if (System.currentTimeMillis() >= nextProgress) {
-      writeProgress(log);
-    }
+    writeProgressIfDue(log);
     log.flush();
     return false;
   }
 
-  private void writeProgress(LogWriter log) throws IOException {
-    if (unwritten != null) {
-      long pause = Math.max(SHORTEST_PAUSE_MILLIS, (unwritten.time() - submitted) / 100);
-      nextProgress = System.currentTimeMillis() + Math.min(pause, LONGEST_PAUSE_MILLIS);
+  private void writeProgressIfDue(LogWriter log) throws IOException {
+    long now = System.currentTimeMillis();
+    if (unwritten != null && now >= nextProgress) {
+      long pause = Math.max(SHORTEST_PAUSE_MILLIS, (now - submitted) / 100);
+      nextProgress = now + Math.min(pause, LONGEST_PAUSE_MILLIS);
       log.write(unwritten);
       unwritten = null;
     }

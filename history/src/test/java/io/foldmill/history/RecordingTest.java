@@ -13,6 +13,7 @@ import io.foldmill.Placement;
 import io.foldmill.history.log.Property;
 import io.foldmill.history.report.Try;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -62,6 +63,33 @@ class RecordingTest {
     assertThat(history.list())
         .extracting(JobStatus::getJobName, JobStatus::getState, JobStatus::getPriority)
         .containsExactly(tuple(AWKWARD, JobStatus.State.FAILED, JobPriority.HIGH));
+  }
+
+  @Test
+  void readsALogOfVersionOne() throws Exception {
+    JobID id = JobID.forName("job_foldmill8595109723_0001");
+    Path jobs = Files.createDirectories(history.folder().resolve("jobs"));
+    try (InputStream sample = getClass().getResourceAsStream("/version-1.jsonl")) {
+      Files.copy(sample, jobs.resolve(id + ".jsonl"));
+    }
+
+    RecordedJob job = history.open(id).orElseThrow();
+
+    assertThat(history.list())
+        .extracting(JobStatus::getJobName, JobStatus::getState, JobStatus::getPriority)
+        .containsExactly(tuple("sample", JobStatus.State.SUCCEEDED, JobPriority.HIGH));
+    assertThat(job.events().stream().<Class<?>>map(Object::getClass).distinct())
+        .containsExactlyInAnyOrder(JobEvent.class.getPermittedSubclasses());
+    assertThat(job.counters().findCounter("Quality", "Checked").getValue()).isEqualTo(2);
+    assertThat(job.configuration().get("mapreduce.job.name")).isEqualTo("sample");
+    assertThat(Try.allIn(job.events()))
+        .extracting(Try::state)
+        .containsExactly("FAILED", "SUCCEEDED", "SUCCEEDED", "SUCCEEDED");
+    assertThat(job.diagnostics(job.completionEvents(0, 1).get(0).getTaskAttemptId()))
+        .singleElement()
+        .asString()
+        .contains("exit code 3", "reading /data/in/b.txt");
+    assertThat(job.ended().get().millis()).containsOnlyKeys(Activity.MAP);
   }
 
   @Test

@@ -34,12 +34,12 @@ final class ScriptedJob implements JobControls {
   private final Consumer<JobEvent> recorder;
 
   ScriptedJob(History history, String name, JobConf conf) {
-    UserGroupInformation user = UserGroupInformation.createRemoteUser("ada");
+    UserGroupInformation user = UserGroupInformation.createRemoteUser("etl");
     JobSpec spec = new JobSpec(id, conf, List.of(), user, null, List.of(), () -> {});
     this.history = history;
     this.log = history.folder().resolve("jobs/" + id + ".jsonl");
     this.recorder = history.record(spec, this);
-    emit(new JobEvent.Submitted(System.currentTimeMillis(), id, name, "ada", 0, 2, 1));
+    emit(new JobEvent.Submitted(System.currentTimeMillis(), id, name, "etl", 0, 2, 1));
   }
 
   ScriptedJob(History history) {

@@ -39,8 +39,8 @@ class SecretsTest {
           mapreduce.map.java.opts | -Ddb.password=hunter2 -Xmx1g      | -Ddb.password=<redacted> -Xmx1g
           mapreduce.jdbc.url      | jdbc:x://h/d?u=a&password=hunter2 | jdbc:x://h/d?u=a&password=<redacted>
           mapreduce.jdbc.url      | jdbc:x://h;Pwd=hunter2;ssl=1      | jdbc:x://h;Pwd=<redacted>
-          mapreduce.jdbc.url      | jdbc:x://ada:hunter2@h:1/d        | jdbc:x://ada:<redacted>@h:1/d
-          mapreduce.jdbc.url      | jdbc:oracle:thin:ada/hunter2@h    | jdbc:oracle:thin:ada/<redacted>@h
+          mapreduce.jdbc.url      | jdbc:x://etl:hunter2@h:1/d        | jdbc:x://etl:<redacted>@h:1/d
+          mapreduce.jdbc.url      | jdbc:oracle:thin:etl/hunter2@h    | jdbc:oracle:thin:etl/<redacted>@h
           my.json                 | {"secret": "hunter2"}             | {"secret": <redacted>
           """)
   void redactsTheSettingAndWhateverRepeatsIt(String key, String value, String kept)
@@ -59,12 +59,12 @@ class SecretsTest {
     conf.set("my.innocent", SECRET);
     conf.set("my.alias", "${my.innocent}");
     conf.set("my.password", "${my.alias}");
-    conf.set("my.login", "ada/${my.password}");
+    conf.set("my.login", "etl/${my.password}");
 
     RecordedJob job = recordJobThatRepeatsTheSecret();
 
-    assertThat(job.configuration().getRaw("my.login")).isEqualTo("ada/${my.password}");
-    assertThat(job.configuration().get("my.login")).isEqualTo("ada/<redacted>");
+    assertThat(job.configuration().getRaw("my.login")).isEqualTo("etl/${my.password}");
+    assertThat(job.configuration().get("my.login")).isEqualTo("etl/<redacted>");
   }
 
   @Test
@@ -89,7 +89,7 @@ class SecretsTest {
   @CsvSource({
     "my.tokenizer, words=all",
     "mapreduce.job.output.key.class, org.apache.hadoop.io.Text",
-    "my.input, hdfs://node:8020/user/ada@example/in"
+    "my.input, hdfs://node:8020/user/etl@example/in"
   })
   void leavesTheRestAlone(String key, String value) throws Exception {
     conf.set(key, value);

@@ -23,6 +23,7 @@ public final class JobPage implements AutoCloseable {
   }
 
   /** Starts to serve this history on this port, or on any free one for 0. */
+  @SuppressWarnings("AddressSelection") // The very address that is printed, never ::1.
   public static JobPage start(History history, int port) throws IOException {
     JobPage page = new JobPage(HttpServer.create(new InetSocketAddress(LOOPBACK, port), 0));
     page.server.createContext("/", new Routes(page.gate, history));

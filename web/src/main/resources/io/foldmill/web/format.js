@@ -8,7 +8,8 @@ export const count = (value) => whole.format(value);
 export const compact = (value) => (value < 100_000 ? count(value) : short.format(value));
 export const time = (millis) => moment.format(millis);
 export const percent = (fraction) => `${Math.floor(100 * fraction)}%`;
-export const plural = (value, one, many = `${one}s`) => `${count(value)} ${value === 1 ? one : many}`;
+export const plural = (value, one, many = `${one}s`) =>
+  `${count(value)} ${value === 1 ? one : many}`;
 
 export function bytes(value) {
   const units = ["B", "kB", "MB", "GB", "TB", "PB"];

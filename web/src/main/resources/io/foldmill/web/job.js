@@ -8,7 +8,12 @@ import { follow, request } from "./server.js";
 import { settingsTab } from "./settings.js";
 import { triesTab } from "./tries.js";
 
-const TABS = { overview: overviewTab, tries: triesTab, counters: countersTab, configuration: settingsTab };
+const TABS = {
+  overview: overviewTab,
+  tries: triesTab,
+  counters: countersTab,
+  configuration: settingsTab,
+};
 
 function confirmKill(job, path) {
   const problem = el("p.problem", { role: "alert" });
@@ -41,7 +46,11 @@ export function jobView(id, signal) {
   const title = el("div.title");
   const facts = el("dl.facts");
   const clock = el("dd");
-  const kill = el("button.danger", { type: "button", id: "kill", onclick: () => confirmKill(report.job, path) }, "Kill job");
+  const kill = el(
+    "button.danger",
+    { type: "button", id: "kill", onclick: () => confirmKill(report.job, path) },
+    "Kill job",
+  );
   const links = Object.keys(TABS).map((name) => el("a", { href: `#${id}/${name}` }, name));
   const content = el("div");
   const body = el("div", el("div.heading", title, kill), facts, el("nav.tabs", links), content);
@@ -52,7 +61,8 @@ export function jobView(id, signal) {
   const showFacts = onChange(facts, ([user, priority, startTime]) => [
     el("div", el("dt", "Id"), el("dd", el("code", id))),
     el("div", el("dt", "User"), el("dd", user)),
-    priority !== "DEFAULT" && el("div", el("dt", "Priority"), el("dd", priority.toLowerCase().replace("_", " "))),
+    priority !== "DEFAULT" &&
+      el("div", el("dt", "Priority"), el("dd", priority.toLowerCase().replace("_", " "))),
     el("div", el("dt", "Started"), el("dd", format.time(startTime))),
     el("div", el("dt", "Duration"), clock),
   ]);
@@ -84,7 +94,9 @@ export function jobView(id, signal) {
     render();
   }
 
-  follow(path, signal, onNews, (error) => body.replaceWith(el("p.empty", { role: "alert" }, error.message)));
+  follow(path, signal, onNews, (error) =>
+    body.replaceWith(el("p.empty", { role: "alert" }, error.message)),
+  );
   const ticking = setInterval(() => report?.job.finishTime || render(), 1000);
   signal.addEventListener("abort", () => clearInterval(ticking));
   return { element, showTab };

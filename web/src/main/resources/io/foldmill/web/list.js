@@ -9,8 +9,8 @@ const STATES = ["All", "Running", "Succeeded", "Failed", "Killed"];
 
 const COLUMNS = [
   { title: "Job", kind: "wide", cell: nameCell },
+  { kind: "progress", cell: progressCell },
   { title: "State", cell: (job) => badge(job.state) },
-  { title: "Progress", kind: "progress", cell: progressCell },
   { title: "Started", kind: "quiet", cell: (job) => format.time(job.startTime) },
   { title: "Duration", kind: "number", cell: (job) => format.duration(format.jobMillis(job)) },
 ];
@@ -21,7 +21,7 @@ let chosen = STATES[0];
 let query = "";
 
 function nameCell(job) {
-  const link = el("a.name", { href: `#${job.id}`, "data-key": job.id }, format.jobName(job));
+  const link = el("a.name", { href: `#${job.id}`, "data-row": "" }, format.jobName(job));
   return [link, el("code.id", job.id)];
 }
 
@@ -55,12 +55,17 @@ export function listView(signal) {
       fill(tally, format.count(inState(state).length));
       button.setAttribute("aria-pressed", state === chosen);
     }
-    const first = ["No jobs yet. Run one, and it appears here. Try ", el("code", "foldmill example")];
+    const first = [
+      "No jobs yet. Run one, and it appears here. Try ",
+      el("code", "foldmill example"),
+    ];
     table.show(inState(chosen), jobs.size === 0 ? first : "No job matches.");
   }
 
   function sortAndRender() {
-    newestFirst = [...jobs.values()].sort((a, b) => b.startTime - a.startTime || (a.id < b.id ? 1 : -1));
+    newestFirst = [...jobs.values()].sort(
+      (a, b) => b.startTime - a.startTime || (a.id < b.id ? 1 : -1),
+    );
     render();
   }
 
@@ -71,21 +76,24 @@ export function listView(signal) {
     sortAndRender();
   }
 
-  /** Gives the running jobs new rows, so that their clocks go on while nothing else changes. */
-  function tick() {
-    const running = newestFirst.filter((job) => job.state === "RUNNING");
-    if (running.length > 0) onNews({ changed: running.map((job) => ({ ...job })), removed: [] });
-  }
-
   document.title = "Jobs · Foldmill";
   search.value = query;
   if (jobs.size > 0) sortAndRender();
   follow("jobs", signal, onNews, (error) => table.show([], error.message));
-  const clock = setInterval(tick, 1000);
+  const clock = setInterval(() => newestFirst.some((job) => !job.finishTime) && render(), 1000);
   signal.addEventListener("abort", () => clearInterval(clock));
 
-  const choices = el("div.filters", { role: "group", "aria-label": "State" }, filters.map((f) => f.button));
+  const choices = el(
+    "div.filters",
+    { role: "group", "aria-label": "State" },
+    filters.map((f) => f.button),
+  );
   return {
-    element: el("div.jobs", el("h1", "Jobs"), el("div.tools", search, choices), el("section.card", table.element)),
+    element: el(
+      "div.jobs",
+      el("h1", "Jobs"),
+      el("div.tools", search, choices),
+      el("section.card", table.element),
+    ),
   };
 }

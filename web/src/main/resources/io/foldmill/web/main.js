@@ -39,7 +39,7 @@ function visible(selector) {
 }
 
 function moveFocus(step) {
-  const rows = visible("[data-key]");
+  const rows = visible("[data-row]");
   rows[Math.max(0, rows.indexOf(document.activeElement) + step)]?.focus();
 }
 
@@ -47,7 +47,7 @@ function onKey(event) {
   const modified = event.ctrlKey || event.metaKey || event.altKey;
   if (modified || event.defaultPrevented || document.querySelector("dialog")) return;
   const typing = event.target.matches("input");
-  const amongRows = typing || event.target.matches("[data-key]");
+  const amongRows = typing || event.target.matches("[data-row]");
   const actions = {
     ...(amongRows && { ArrowDown: () => moveFocus(1), ArrowUp: () => moveFocus(-1) }),
     ...(!typing && {

@@ -12,17 +12,38 @@ const REDUCERS_SHOWN = 8;
 
 function notices({ state, failure, advice, warnings }) {
   return [
-    failure && el("section.notice.failed", el("h2", state === "KILLED" ? "Killed" : "Why it failed"), failureBlock(failure)),
-    advice.map(({ title, finding, cure }) => el("section.notice.advice", el("h2", title), el("p", finding, " ", el("span.cure", cure)))),
-    warnings.length > 0 && el("section.notice.warning", el("h2", "Warnings"), warnings.map((text) => el("p", text))),
+    failure &&
+      el(
+        "section.notice.failed",
+        el("h2", state === "KILLED" ? "Why it stopped" : "Why it failed"),
+        failureBlock(failure),
+      ),
+    advice.map(({ title, finding, cure }) =>
+      el("section.notice.advice", el("h2", title), el("p", finding), el("p.quiet", cure)),
+    ),
+    warnings.length > 0 &&
+      el(
+        "section.notice.warning",
+        el("h2", "Warnings"),
+        warnings.map((text) => el("p", text)),
+      ),
   ];
 }
 
 function phases(rows) {
   return rows.map(({ name, fraction, note }) => {
     const value = Math.floor(100 * fraction);
-    const meter = el("div", { role: "progressbar", "aria-label": name, "aria-valuenow": value }, bar(fraction, name.toLowerCase()));
-    return [el("span", name), meter, el("span.number", format.percent(fraction)), el("span.quiet", note)];
+    const meter = el(
+      "div",
+      { role: "progressbar", "aria-label": name, "aria-valuenow": value },
+      bar(fraction, name.toLowerCase()),
+    );
+    return [
+      el("span", name),
+      meter,
+      el("span.number", format.percent(fraction)),
+      el("span.quiet", note),
+    ];
   });
 }
 
@@ -34,20 +55,31 @@ function phaseRows(report, tries) {
   return [
     { name: "Setup", fraction: report.setupProgress },
     { name: "Map", fraction: report.job.mapProgress, note: tasks(true, report.maps) },
-    report.reduces > 0 && { name: "Reduce", fraction: report.job.reduceProgress, note: tasks(false, report.reduces) },
+    report.reduces > 0 && {
+      name: "Reduce",
+      fraction: report.job.reduceProgress,
+      note: tasks(false, report.reduces),
+    },
     { name: "Cleanup", fraction: report.cleanupProgress },
   ].filter(Boolean);
 }
 
 function placement(placed) {
   if (!placed) return null;
-  return [el("strong", `${PLACES[placed.placement]}, ${format.count(placed.slots)} at a time`), ` · ${placed.reason}`];
+  return [
+    el("strong", `${PLACES[placed.placement]}, ${format.count(placed.slots)} at a time`),
+    ` · ${placed.reason}`,
+  ];
 }
 
 function timeSpent({ millis, running }) {
   const spent = ACTIVITIES.filter((name) => millis[name] > 0);
   const total = spent.reduce((sum, name) => sum + millis[name], 0);
-  if (total === 0) return el("p.empty", running ? "Shown when the job has ended." : "No samples were taken of this job.");
+  if (total === 0)
+    return el(
+      "p.empty",
+      running ? "Shown when the job has ended." : "No samples were taken of this job.",
+    );
   const slice = (name) => {
     const part = el(`span.${name.toLowerCase()}`, { title: name.toLowerCase() });
     part.style.flexGrow = millis[name];
@@ -61,16 +93,24 @@ function timeSpent({ millis, running }) {
       el("span.quiet", format.duration(millis[name])),
       el("span.number", `${Math.round((100 * millis[name]) / total)}%`),
     );
-  return [el("div.stack", { "aria-hidden": true }, spent.map(slice)), el("ul.shares", spent.map(entry))];
+  return [
+    el("div.stack", { "aria-hidden": true }, spent.map(slice)),
+    el("ul.shares", spent.map(entry)),
+  ];
 }
 
 function totals({ counters, reduces }) {
-  const value = (name) => counters.find((c) => c.name === name && c.group.startsWith("org.apache.hadoop."))?.value ?? 0;
+  const value = (name) =>
+    counters.find((c) => c.name === name && c.group.startsWith("org.apache.hadoop."))?.value ?? 0;
   const tile = (label, records, bytes) =>
     el(
       "div.card",
       el("h2", label),
-      el("p", el("strong", { title: format.count(value(records)) }, format.compact(value(records))), " records"),
+      el(
+        "p",
+        el("strong", { title: format.count(value(records)) }, format.compact(value(records))),
+        " records",
+      ),
       el("p.quiet", value(bytes) > 0 && format.bytes(value(bytes))),
     );
   return [
@@ -99,7 +139,11 @@ function reducerTable(path) {
     known = done.length;
     const most = (field) => done.reduce((max, row) => Math.max(max, row[field]), 1);
     const [records, bytes] = [most("records"), most("bytes")];
-    const rows = done.map((row) => ({ ...row, recordShare: row.records / records, byteShare: row.bytes / bytes }));
+    const rows = done.map((row) => ({
+      ...row,
+      recordShare: row.records / records,
+      byteShare: row.bytes / bytes,
+    }));
     table.show(rows.sort((a, b) => b.records - a.records || a.task - b.task));
   }
   return { element: table.element, show };
@@ -150,6 +194,21 @@ export function overviewTab(path, signal) {
     failures.show(failed);
   }
 
-  const top = el("div.halves", card("Progress", parts.phases, parts.placement), card("Where the time went", parts.time));
-  return { element: el("div.stacked", parts.notices, top, parts.totals, chartCard, failuresCard, reducersCard), update };
+  const top = el(
+    "div.halves",
+    card("Progress", parts.phases, parts.placement),
+    card("Where the time went", parts.time),
+  );
+  return {
+    element: el(
+      "div.stacked",
+      parts.notices,
+      top,
+      parts.totals,
+      chartCard,
+      failuresCard,
+      reducersCard,
+    ),
+    update,
+  };
 }

@@ -36,7 +36,8 @@ export function follow(path, signal, onNews, onRefusal) {
     source.onerror = () => {
       if (source.readyState !== EventSource.CLOSED) offline.hidden = false;
       // An EventSource does not say why it was refused, so ask again.
-      else request(path, { signal }).then((response) => response.body.cancel().then(connect), refused);
+      else
+        request(path, { signal }).then((response) => response.body.cancel().then(connect), refused);
     };
   }
 

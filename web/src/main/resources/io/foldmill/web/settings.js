@@ -10,9 +10,11 @@ const COLUMNS = [
   { title: "Source", kind: "source", cell: (setting) => setting.source },
 ];
 
+const keyOf = (setting) => setting.key;
+
 export function settingsTab(path) {
-  const changed = pagedTable(COLUMNS, { page: 300 });
-  const defaults = pagedTable(COLUMNS, { page: 30 });
+  const changed = pagedTable(COLUMNS, { page: 300, keyOf });
+  const defaults = pagedTable(COLUMNS, { page: 30, keyOf });
   const search = searchBox("Search keys and values", render);
   let settings = { changed: [], defaults: [] };
 
@@ -31,6 +33,10 @@ export function settingsTab(path) {
     (error) => changed.show([], error.message),
   );
 
-  const cards = el("div.stacked.settings", card("Set for this job", changed.element), card("Hadoop's defaults", defaults.element));
+  const cards = el(
+    "div.stacked.settings",
+    card("Set for this job", changed.element),
+    card("Hadoop's defaults", defaults.element),
+  );
   return { element: el("div", el("div.tools", search), cards), update() {} };
 }

@@ -3,26 +3,34 @@ import { count } from "./format.js";
 
 /**
  * A table that stays quick whatever the number of items: it shows a page of them, and more on
- * request. A row is rebuilt only when its item is another object, so focus survives live updates.
+ * request. Only the cells that differ are replaced, so focus and clicks survive live updates.
  *
  * A column is `{ title, cell(item), kind }`, where the kind is a class such as "number".
  */
-export function pagedTable(columns, { page = 100, empty = "Nothing matches." } = {}) {
-  const rows = new WeakMap();
+export function pagedTable(columns, { page = 100, keyOf = (item) => item.id } = {}) {
   const body = el("tbody");
   const more = el("button", { type: "button", onclick: showMore });
   const none = el("p.empty");
   const cell = (tag, column, content) => el(`${tag}.${column.kind ?? "text"}`, content);
-  const head = el("thead", el("tr", columns.map((column) => cell("th", column, column.title))));
+  const head = el(
+    "thead",
+    el(
+      "tr",
+      columns.map((column) => cell("th", column, column.title)),
+    ),
+  );
   const table = el("table", head, body);
+  let rows = new Map();
   let items = [];
   let limit = page;
 
   function rowOf(item) {
-    if (!rows.has(item)) {
-      rows.set(item, el("tr", columns.map((column) => cell("td", column, column.cell(item)))));
-    }
-    return rows.get(item);
+    const cells = columns.map((column) => cell("td", column, column.cell(item)));
+    const row = rows.get(keyOf(item)) ?? el("tr", cells);
+    cells.forEach(
+      (next, i) => next.isEqualNode(row.children[i]) || row.children[i].replaceWith(next),
+    );
+    return row;
   }
 
   function showMore() {
@@ -30,20 +38,20 @@ export function pagedTable(columns, { page = 100, empty = "Nothing matches." } =
     show(items);
   }
 
-  function show(next, emptyText = empty) {
+  function show(next, emptyText = "Nothing matches.") {
     items = next;
-    const focused = body.contains(document.activeElement) && document.activeElement.dataset.key;
-    const wanted = items.slice(0, limit).map(rowOf);
-    const kept = new Set(wanted);
-    for (const row of [...body.children]) if (!kept.has(row)) row.remove();
-    wanted.forEach((row, i) => row === body.children[i] || body.insertBefore(row, body.children[i]));
-    if (focused) body.querySelector(`[data-key="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+    const wanted = new Map(items.slice(0, limit).map((item) => [keyOf(item), rowOf(item)]));
+    for (const [key, row] of rows) if (!wanted.has(key)) row.remove();
+    [...wanted.values()].forEach((row, i) => {
+      if (row !== body.children[i]) body.insertBefore(row, body.children[i]);
+    });
+    rows = wanted;
 
     table.hidden = items.length === 0;
     none.hidden = items.length > 0;
     fill(none, emptyText);
     more.hidden = items.length <= limit;
-    fill(more, `Show more (${count(items.length - wanted.length)} left)`);
+    fill(more, `Show more (${count(items.length - wanted.size)} left)`);
   }
 
   show([], "");

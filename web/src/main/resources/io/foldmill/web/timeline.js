@@ -28,11 +28,19 @@ function kindOf(attempt) {
 const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
 
 export function timeline(onOpen, signal) {
-  const canvas = el("canvas", { tabindex: 0, role: "application", "aria-label": `Timeline of tries. ${HINT}` });
+  const canvas = el("canvas", {
+    tabindex: 0,
+    role: "application",
+    "aria-label": `Timeline of tries. ${HINT}`,
+  });
   const caption = el("p.caption", { "aria-live": "polite" }, HINT);
   const reset = el("button", { type: "button", onclick: () => setView(null) }, "Show all");
   const swatches = Object.fromEntries(KINDS.map((kind) => [kind, el(`span.swatch.${kind}`)]));
-  const legend = el("div.legend", reset, KINDS.map((kind) => el("span", swatches[kind], kind)));
+  const legend = el(
+    "div.legend",
+    reset,
+    KINDS.map((kind) => el("span", swatches[kind], kind)),
+  );
 
   let origin = 0; // Times below are milliseconds since this one, the job's start.
   let total = 1;
@@ -66,7 +74,9 @@ export function timeline(onOpen, signal) {
     if (laneHeight() >= 12) {
       lanes.forEach(({ slot }, i) => pen.fillText(slot, 0, (i + 0.5) * laneHeight(), LABELS - 8));
     }
-    const colors = Object.fromEntries(KINDS.map((kind) => [kind, getComputedStyle(swatches[kind]).backgroundColor]));
+    const colors = Object.fromEntries(
+      KINDS.map((kind) => [kind, getComputedStyle(swatches[kind]).backgroundColor]),
+    );
     lanes.forEach((lane, i) => drawLane(pen, lane, i * laneHeight(), colors));
     if (drag) {
       pen.globalAlpha = 0.25;
@@ -79,7 +89,8 @@ export function timeline(onOpen, signal) {
     const [from, to] = range();
     const step = STEPS.find((millis) => millis * scale() >= TICK_SPACING) ?? STEPS.at(-1);
     for (let time = Math.ceil(from / step) * step; time <= to; time += step) {
-      const label = step < 1000 && time >= 1000 ? `${time / 1000} s` : format.duration(time);
+      const label =
+        time === 0 || (step < 1000 && time >= 1000) ? `${time / 1000} s` : format.duration(time);
       const width = pen.measureText(label).width;
       pen.globalAlpha = 0.2;
       pen.fillRect(Math.round(xOf(time)), 0, 1, height + 4);
@@ -93,7 +104,8 @@ export function timeline(onOpen, signal) {
     const [pixels, margin, height] = [scale(), laneHeight() / 8, laneHeight()];
     const ink = getComputedStyle(document.body).color;
     // Those that did not succeed go on top, or their neighbours would hide them in a dense lane.
-    const rank = (attempt) => (attempt.id === chosen?.id ? 2 : attempt.state === "SUCCEEDED" ? 0 : 1);
+    const rank = (attempt) =>
+      attempt.id === chosen?.id ? 2 : attempt.state === "SUCCEEDED" ? 0 : 1;
     const visible = lane.tries.filter((attempt) => end(attempt) >= from && start(attempt) <= to);
     for (const attempt of visible.sort((a, b) => rank(a) - rank(b))) {
       const left = LABELS + (Math.max(start(attempt), from) - from) * pixels;
@@ -127,13 +139,23 @@ export function timeline(onOpen, signal) {
   function choose(attempt) {
     if (attempt === chosen) return;
     chosen = attempt;
-    const words = attempt && [format.duration(end(attempt) - start(attempt)), attempt.state.toLowerCase(), attempt.input];
-    fill(caption, attempt ? [el("strong", format.tryName(attempt.id)), ` · ${words.filter(Boolean).join(" · ")}`] : HINT);
+    const words = attempt && [
+      format.duration(end(attempt) - start(attempt)),
+      attempt.state.toLowerCase(),
+      attempt.input,
+    ];
+    fill(
+      caption,
+      attempt
+        ? [el("strong", format.tryName(attempt.id)), ` · ${words.filter(Boolean).join(" · ")}`]
+        : HINT,
+    );
     draw();
   }
 
   const distance = (attempt, time) => Math.max(start(attempt) - time, time - end(attempt), 0);
-  const nearest = (lane, time) => lane.tries.reduce((best, next) => (distance(next, time) < distance(best, time) ? next : best));
+  const nearest = (lane, time) =>
+    lane.tries.reduce((best, next) => (distance(next, time) < distance(best, time) ? next : best));
 
   function tryAt({ offsetX, offsetY }) {
     const lane = lanes[Math.floor(offsetY / laneHeight())];
@@ -142,10 +164,16 @@ export function timeline(onOpen, signal) {
   }
 
   function move(along, across) {
-    const row = Math.max(0, lanes.findIndex((lane) => lane.slot === chosen?.slot));
+    const row = Math.max(
+      0,
+      lanes.findIndex((lane) => lane.slot === chosen?.slot),
+    );
     const lane = lanes[clamp(row + across, 0, lanes.length - 1)];
     const index = lane.tries.findIndex((attempt) => attempt.id === chosen?.id);
-    const next = chosen && across ? nearest(lane, start(chosen)) : lane.tries[clamp(index + along, 0, lane.tries.length - 1)];
+    const next =
+      chosen && across
+        ? nearest(lane, start(chosen))
+        : lane.tries[clamp(index + along, 0, lane.tries.length - 1)];
     choose(next);
     if (view && (end(next) < view[0] || start(next) > view[1])) zoom(1);
   }

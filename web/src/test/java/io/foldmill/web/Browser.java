@@ -1,5 +1,7 @@
 package io.foldmill.web;
 
+import static java.lang.ProcessBuilder.Redirect.DISCARD;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import java.io.File;
@@ -9,12 +11,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Scanner;
 import java.util.function.BooleanSupplier;
 import java.util.logging.Level;
 import java.util.stream.Stream;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebElement;
-import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
@@ -25,7 +27,7 @@ import org.openqa.selenium.remote.RemoteWebDriver;
 final class Browser implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
-  private final ChromeDriverService service;
+  private final Process service;
   private final RemoteWebDriver driver;
 
   private Browser(File chromium, File chromedriver) throws IOException {
@@ -46,16 +48,14 @@ final class Browser implements AutoCloseable {
       options.addArguments("--no-sandbox"); // It refuses to start as root otherwise.
     }
     options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, "SEVERE"));
-    service =
-        new ChromeDriverService.Builder()
-            .usingDriverExecutable(chromedriver)
-            .withTimeout(PATIENCE)
-            .build();
-    service.start();
+    // Not Selenium's service, which guesses a free port and may lose it to another process.
+    service = new ProcessBuilder(chromedriver.getPath(), "--port=0").redirectError(DISCARD).start();
     try {
-      driver = new RemoteWebDriver(service.getUrl(), options, false);
-    } catch (RuntimeException e) {
-      service.close();
+      Scanner output = new Scanner(service.getInputStream(), UTF_8);
+      String port = output.findWithinHorizon("(?<=successfully on port )\\d+(?=\\.)", 0);
+      driver = new RemoteWebDriver(URI.create("http://127.0.0.1:" + port).toURL(), options, false);
+    } catch (IOException | RuntimeException e) {
+      service.destroy();
       throw e;
     }
   }
@@ -132,8 +132,10 @@ final class Browser implements AutoCloseable {
 
   @Override
   public void close() {
-    try (service) {
+    try {
       driver.quit();
+    } finally {
+      service.destroy();
     }
   }
 

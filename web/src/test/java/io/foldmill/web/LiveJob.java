@@ -29,10 +29,10 @@ final class LiveJob implements JobControls, AutoCloseable {
 
   /** Returns once the history knows the job. */
   LiveJob(History history, String name, JobConf conf) throws IOException, InterruptedException {
-    UserGroupInformation user = UserGroupInformation.createRemoteUser("ada");
+    UserGroupInformation user = UserGroupInformation.createRemoteUser("etl");
     recorder =
         history.record(new JobSpec(id, conf, List.of(), user, null, List.of(), () -> {}), this);
-    emit(new JobEvent.Submitted(now(), id, name, "ada", 0, 4, 2));
+    emit(new JobEvent.Submitted(now(), id, name, "etl", 0, 4, 2));
     while (history.find(id).isEmpty()) {
       Thread.sleep(10);
     }

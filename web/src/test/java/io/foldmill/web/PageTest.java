@@ -1,5 +1,7 @@
 package io.foldmill.web;
 
+import static org.apache.hadoop.mapreduce.TaskCounter.REDUCE_INPUT_RECORDS;
+import static org.apache.hadoop.mapreduce.TaskCounter.SPILLED_RECORDS;
 import static org.apache.hadoop.mapreduce.TaskType.MAP;
 import static org.apache.hadoop.mapreduce.TaskType.REDUCE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -117,10 +119,11 @@ class PageTest {
     conf.set("zz.mine", "set");
     LiveJob job = new LiveJob(history, "index", conf);
     job.emit(new JobEvent.Placed(0, Placement.THREADS, 2, "its tasks share nothing"));
-    job.run(REDUCE, 0, "", records(10), null);
-    job.run(REDUCE, 1, "", records(12_345), null);
+    job.run(REDUCE, 0, "", count(REDUCE_INPUT_RECORDS, 10), null);
+    job.run(REDUCE, 1, "", count(REDUCE_INPUT_RECORDS, 12_345), null);
+    Counts spilled = count(SPILLED_RECORDS, 12_355);
     Map<Activity, Long> millis = Map.of(Activity.MAP, 1000L, Activity.SPILL, 3000L);
-    job.end(new JobEvent.Ended(LiveJob.now() + 2000, Outcome.SUCCEEDED, records(1), null, millis));
+    job.end(new JobEvent.Ended(LiveJob.now() + 2000, Outcome.SUCCEEDED, spilled, null, millis));
 
     open(job.id + "");
     browser.awaitText(".placement", "Threads, 2 at a time · its tasks share nothing");
@@ -226,9 +229,7 @@ class PageTest {
         .isEqualTo(0L);
   }
 
-  private static Counts records(long count) {
-    return new Counts.Builder()
-        .add(Counts.Name.of(TaskCounter.REDUCE_INPUT_RECORDS), count)
-        .build();
+  private static Counts count(TaskCounter counter, long value) {
+    return new Counts.Builder().add(Counts.Name.of(counter), value).build();
   }
 }

@@ -93,8 +93,9 @@ public final class JobCommand implements Callable<Integer> {
   static final class WithVerbs implements IModelTransformer {
     @Override
     public CommandSpec transform(CommandSpec command) {
+      int position = 0;
       for (Verb verb : Verb.values()) {
-        command.addOption(verb.option());
+        command.addOption(verb.option(position++));
       }
       command.usageMessage().longOptionsMaxWidth(40);
       return command;

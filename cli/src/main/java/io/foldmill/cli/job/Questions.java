@@ -111,10 +111,13 @@ final class Questions {
 
   static Answer config(JobHandle job) throws IOException {
     Configuration conf = job.configuration();
+    List<Property> settings = new ArrayList<>(Property.changedIn(conf));
+    for (Property setting : settings) { // XML cannot hold control characters, even as entities.
+      conf.set(setting.key(), Terminal.block(setting.value()), setting.source());
+    }
+    settings.addAll(Property.defaultsIn(conf));
     StringWriter xml = new StringWriter();
     conf.writeXml(xml);
-    List<Property> settings = new ArrayList<>(Property.changedIn(conf));
-    settings.addAll(Property.defaultsIn(conf));
     return new Answer(settings, xml.toString());
   }
 

@@ -35,13 +35,13 @@ enum Verb {
   }
 
   /** Takes any number of words: {@link #answer} explains a wrong number better than picocli. */
-  OptionSpec option() {
+  OptionSpec option(int position) {
     return OptionSpec.builder(flag())
         .type(String[].class)
         .arity("0..*")
         .paramLabel(synopsis)
         .hideParamSyntax(true)
-        .order(ordinal())
+        .order(position)
         .description(description)
         .build();
   }

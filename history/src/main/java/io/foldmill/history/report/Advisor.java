@@ -1,5 +1,6 @@
 package io.foldmill.history.report;
 
+import static org.apache.hadoop.mapreduce.TaskCounter.MAP_OUTPUT_RECORDS;
 import static org.apache.hadoop.mapreduce.TaskCounter.REDUCE_INPUT_RECORDS;
 import static org.apache.hadoop.mapreduce.TaskCounter.SPILLED_RECORDS;
 import static org.apache.hadoop.mapreduce.lib.input.FileInputFormatCounter.BYTES_READ;
@@ -163,17 +164,19 @@ final class Advisor {
   }
 
   private void checkSpilling() {
-    long spilling = ended.millis().getOrDefault(Activity.SPILL, 0L);
-    long lost = spilling / Math.max(placed.slots(), 1);
-    if (spilling >= NOISE_MILLIS && matters(lost)) {
+    long spilled = ended.counts().get(SPILLED_RECORDS);
+    long written = ended.counts().get(MAP_OUTPUT_RECORDS);
+    long millis = sampled(Activity.SPILL) + sampled(Activity.MERGE);
+    long lost = millis / Math.max(placed.slots(), 1);
+    if (spilled > written / 2 && millis >= NOISE_MILLIS && matters(lost)) {
       found.add(
           new Advice(
               "Map output did not fit in memory",
               String.format(
                   Locale.ROOT,
-                  "Tasks spent %.1f s spilling %,d records to disk.",
-                  spilling / 1000.0,
-                  ended.counts().get(SPILLED_RECORDS)),
+                  "Tasks spent %.1f s spilling %,d records to disk and merging them again.",
+                  millis / 1000.0,
+                  spilled),
               "Give the JVM more heap (-Xmx), add a combiner, or write less from the mapper.",
               lost));
     }
@@ -194,6 +197,10 @@ final class Advisor {
               "Make it an instance field; pass values in by the configuration and out by counters.",
               lost));
     }
+  }
+
+  private long sampled(Activity activity) {
+    return ended.millis().getOrDefault(activity, 0L);
   }
 
   private static long records(Try attempt) {

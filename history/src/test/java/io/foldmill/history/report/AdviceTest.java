@@ -27,13 +27,14 @@ class AdviceTest {
   private final List<JobEvent> tries = new ArrayList<>();
   private JobEvent.Placed placed = new JobEvent.Placed(0, Placement.THREADS, CORES, "");
   private Map<Activity, Long> millis = Map.of();
+  private long spilled;
 
   @Test
   void saysNothingOfAHealthyJob() {
     evenMaps(8, 5000);
     reduce(4000, 1_000_000);
     reduce(5000, 1_400_000);
-    millis = Map.of(Activity.MAP, 40_000L, Activity.SPILL, 600L);
+    millis = Map.of(Activity.MAP, 40_000L, Activity.MERGE, 4000L);
 
     assertThat(adviceAfter(15_000)).isEmpty();
   }
@@ -90,7 +91,8 @@ class AdviceTest {
   @Test
   void pointsOutHeavySpilling() {
     evenMaps(4, 10_000);
-    millis = Map.of(Activity.MAP, 28_000L, Activity.SPILL, 12_000L);
+    millis = Map.of(Activity.MAP, 28_000L, Activity.SPILL, 8000L, Activity.MERGE, 4000L);
+    spilled = 5_000_000;
 
     assertThat(adviceAfter(10_000))
         .singleElement()
@@ -160,8 +162,8 @@ class AdviceTest {
     events.add(new JobEvent.Submitted(0, JOB, "", "", 0, 0, 0));
     events.add(placed);
     events.addAll(tries);
-    Counts spilled = counts(SPILLED_RECORDS, 5_000_000);
-    events.add(new JobEvent.Ended(took, Outcome.SUCCEEDED, spilled, null, millis));
+    Counts totals = counts(SPILLED_RECORDS, spilled);
+    events.add(new JobEvent.Ended(took, Outcome.SUCCEEDED, totals, null, millis));
     return Advisor.advise(events, CORES);
   }
 
