@@ -77,6 +77,20 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
+            <id>hadoop-defaults</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>hadoop-common,hadoop-mapreduce-client-core,hadoop-yarn-common</includeArtifactIds>
+              <excludeClassifiers>tests</excludeClassifiers>
+              <includes>*-default.xml</includes>
+              <outputDirectory>${project.build.directory}/hadoop-defaults</outputDirectory>
+              <markersDirectory>${project.build.directory}/hadoop-defaults-markers</markersDirectory>
+            </configuration>
+          </execution>
+          <execution>
             <id>foldmill-jars</id>
             <phase>prepare-package</phase>
             <goals>
@@ -121,6 +135,28 @@
                 </artifactItem>
               </artifactItems>
               <outputDirectory>${project.build.directory}/hadoop-examples</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>xml-maven-plugin</artifactId>
+        <version>1.1.0</version>
+        <executions>
+          <execution>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>transform</goal>
+            </goals>
+            <configuration>
+              <transformationSets>
+                <transformationSet>
+                  <dir>${project.build.directory}/hadoop-defaults</dir>
+                  <stylesheet>src/main/xslt/terse-defaults.xsl</stylesheet>
+                  <outputDir>${project.build.outputDirectory}</outputDir>
+                </transformationSet>
+              </transformationSets>
             </configuration>
           </execution>
         </executions>

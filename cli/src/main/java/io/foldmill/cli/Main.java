@@ -2,6 +2,7 @@ package io.foldmill.cli;
 
 import io.foldmill.cli.console.ErrorReport;
 import io.foldmill.cli.program.Program;
+import io.foldmill.cli.startup.WarmUp;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -32,6 +33,7 @@ public final class Main {
       FoldmillCommand.commandLine().execute(program.command(), "--help");
       return;
     }
+    WarmUp.start();
     int status = program.run(List.copyOf(words));
     if (status != 0) {
       System.exit(status);

@@ -2,6 +2,7 @@ package io.foldmill.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.foldmill.cli.startup.Rehearsal;
 import io.foldmill.testkit.Launcher;
 import io.foldmill.testkit.Launcher.Result;
 import java.io.IOException;
@@ -88,6 +89,19 @@ class LauncherIT {
 
     assertThat(Files.readString(folder.resolve("loaded")))
         .contains("org.apache.hadoop.conf.Configuration source: shared objects file");
+  }
+
+  /** The launcher hides the rehearsal's output, so nothing else would tell if it broke. */
+  @Test
+  void theRehearsalRunsToItsEnd() throws Exception {
+    String jars = Path.of("target/lib").toAbsolutePath().toString();
+    String classpath = jars + "/foldmill/*:" + jars + "/third-party/*";
+
+    Result result =
+        Launcher.in(folder).program(Launcher.JAVA).run("-cp", classpath, Rehearsal.class.getName());
+
+    assertThat(result.succeeded().out()).contains("foldmill-cli.jar");
+    assertThat(result.err()).doesNotContain("Error", "Warning");
   }
 
   /** The checkout here has the real scripts, and a Maven that only notes that it was called. */

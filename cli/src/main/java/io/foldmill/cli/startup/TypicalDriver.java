@@ -40,18 +40,17 @@ final class TypicalDriver extends Configured implements Tool {
     combining.setReducerClass(IntSumReducer.class);
     combining.setOutputKeyClass(Text.class);
     combining.setOutputValueClass(IntWritable.class);
-    combining.waitForCompletion(true);
+    complete(combining, true);
 
     Job mapOnly = job(input, new Path(outputs, "map-only"));
     mapOnly.setNumReduceTasks(0);
-    mapOnly.waitForCompletion(false);
+    complete(mapOnly, false);
 
     Job customKey = job(input, new Path(outputs, "custom-key"));
     customKey.setMapperClass(KeyMapper.class);
     customKey.setOutputKeyClass(Key.class);
     customKey.setOutputValueClass(NullWritable.class);
-    customKey.setNumReduceTasks(2);
-    customKey.waitForCompletion(true);
+    complete(customKey, true);
 
     runOnOldApi(input, new Path(outputs, "old"));
     outputs.getFileSystem(getConf()).delete(outputs, true);
@@ -64,6 +63,12 @@ final class TypicalDriver extends Configured implements Tool {
     FileInputFormat.addInputPath(job, input);
     FileOutputFormat.setOutputPath(job, output);
     return job;
+  }
+
+  private static void complete(Job job, boolean verbose) throws Exception {
+    if (!job.waitForCompletion(verbose)) {
+      throw new IOException(job.getStatus().getFailureInfo());
+    }
   }
 
   private void runOnOldApi(Path input, Path output) throws IOException {
