@@ -9,6 +9,7 @@ import static org.apache.hadoop.mapreduce.TaskCounter.REDUCE_OUTPUT_RECORDS;
 import static org.apache.hadoop.mapreduce.TaskCounter.SPLIT_RAW_BYTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.foldmill.shuffle.MemoryBudget;
 import io.foldmill.testkit.OutputFiles;
 import io.foldmill.testkit.StockHadoop;
 import java.nio.file.Files;
@@ -40,16 +41,25 @@ class RandomJobsTest {
   void givesStocksOutputAndCounters(RandomJob job) throws Exception {
     Path input = Files.createDirectory(folder.resolve("in"));
     job.writeInput(input);
-    Configuration foldmill = new Configuration();
-    foldmill.set("mapreduce.framework.name", "foldmill");
 
     Counters expected = job.run(StockHadoop.configuration(), input, folder.resolve("stock"));
-    Counters actual = job.run(foldmill, input, folder.resolve("foldmill"));
+    Counters actual = runOnFoldmill(job, input);
 
     assertThat(OutputFiles.read(folder.resolve("foldmill")))
         .as("%s", job)
         .isEqualTo(OutputFiles.read(folder.resolve("stock")));
     assertThat(exact(actual, job)).as("%s", job).isEqualTo(exact(expected, job));
+  }
+
+  private Counters runOnFoldmill(RandomJob job, Path input) throws Exception {
+    Configuration conf = new Configuration();
+    conf.set("mapreduce.framework.name", "foldmill");
+    MemoryBudget budget = MemoryBudget.ofHeap();
+    // Holding all of the process's budget forces the job to spill and merge.
+    try (MemoryBudget.Lease hog = budget.newLease()) {
+      hog.resize(job.shortOfMemory() ? budget.limit() : 0);
+      return job.run(conf, input, folder.resolve("foldmill"));
+    }
   }
 
   /** Returns the counters that do not depend on how often the combiner ran. */
