@@ -19,6 +19,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.fs.FsConstants;
 import org.apache.hadoop.util.RunJar;
 
 /**
@@ -50,10 +51,18 @@ final class Copies {
     return result;
   }
 
-  /** Returns the copy of a classpath entry, which Hadoop names without its file system. */
+  /**
+   * Returns the copy of a classpath entry, which Hadoop names without its file system. One that is
+   * not in the cache is a local {@code -libjars} file, which Hadoop's submitter leaves where it is.
+   */
   Path matching(org.apache.hadoop.fs.Path entry, boolean unpack) throws IOException {
     Path known = (unpack ? archives : files).get(entry.toUri().getPath());
-    return known != null ? known : of(entry, unpack);
+    return known != null
+        ? known
+        : of(
+            entry.makeQualified(
+                FsConstants.LOCAL_FS_URI, new org.apache.hadoop.fs.Path(new File("").toURI())),
+            unpack);
   }
 
   /** Returns a job jar, its {@code classes} folder, and the jars in its {@code lib} folder. */

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.mapred.JobConf;
 
 /** Turns a script's command line into a process that is ready to start in its own folder. */
@@ -26,13 +27,21 @@ final class Command {
   /** Linux starts no process with a longer variable. */
   private static final int MAX_VARIABLE_CHARS = 128 * 1024 - 1;
 
+  /** A long command, such as one with a classpath, must not crowd the cause out of a message. */
+  private static final int MAX_TITLE_CHARS = 200;
+
   private final String title;
   private final Path folder;
   private final List<String> words = new ArrayList<>();
 
   Command(Stage stage, JobConf conf, Path folder) {
     String line = stage.command(conf);
-    this.title = "The " + stage.role + " '" + line + "'";
+    this.title =
+        "The "
+            + stage.role
+            + " '"
+            + StringUtils.abbreviateMiddle(line, "...", MAX_TITLE_CHARS)
+            + "'";
     this.folder = folder;
     for (Matcher matcher = WORD.matcher(line); matcher.find(); ) {
       for (int group = 1; group <= matcher.groupCount(); group++) {

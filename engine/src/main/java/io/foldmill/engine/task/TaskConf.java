@@ -16,6 +16,9 @@ final class TaskConf extends JobConf implements ScriptHost.Source {
     this.scripts = scripts;
     identify(this, attempt);
     set(MRConfig.LOCAL_DIR, job.scratch.resolve(attempt.toString()).toString());
+    if (attempt.getTaskType() == TaskType.REDUCE) { // As under Hadoop's local runner.
+      set(MRConfig.MASTER_ADDRESS, MRConfig.LOCAL_FRAMEWORK_NAME);
+    }
   }
 
   /** Sets the keys from which Hadoop's classes learn which try they serve. */
