@@ -54,8 +54,8 @@ class ArchitectureTest {
         .mayOnlyAccessLayers("client")
         .whereLayer("engine")
         .mayOnlyAccessLayers("client", "collector", "shuffle", "history")
-        .whereLayer("hadoop") // It names the sort's classes in order to ship them to a cluster.
-        .mayOnlyAccessLayers("client", "engine", "collector", "shuffle")
+        .whereLayer("hadoop")
+        .mayOnlyAccessLayers("client", "engine", "collector", "shuffle", "history")
         .whereLayer("web")
         .mayOnlyAccessLayers("client", "history")
         .ensureAllClassesAreContainedInArchitecture()

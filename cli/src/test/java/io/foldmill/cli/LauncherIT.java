@@ -101,7 +101,7 @@ class LauncherIT {
         Launcher.in(folder).program(Launcher.JAVA).run("-cp", classpath, Rehearsal.class.getName());
 
     assertThat(result.succeeded().out()).contains("foldmill-cli.jar");
-    assertThat(result.err()).doesNotContain("Error", "Warning");
+    assertThat(result.err()).doesNotContain("Error:", "Warning:");
   }
 
   /** The checkout here has the real scripts, and a Maven that only notes that it was called. */

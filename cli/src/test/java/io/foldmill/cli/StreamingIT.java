@@ -67,7 +67,7 @@ class StreamingIT {
         """
         set -e
         hadoop version | head -n 1
-        hadoop jar /opt/gone/hadoop-streaming-2.7.3.jar -input in -output sorted -mapper cat \\
+        hadoop jar /opt/gone/hadoop-streaming-2.7.3.jar -input in -output sorted -mapper cat -reducer cat \\
           -outputformat org.apache.hadoop.mapred.SequenceFileOutputFormat
         hadoop fs -text 'sorted/part-*'
         mapred streaming -input in -output copied -mapper cat -reducer NONE

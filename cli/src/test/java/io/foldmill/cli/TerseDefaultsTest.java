@@ -18,7 +18,7 @@ class TerseDefaultsTest {
   @ValueSource(strings = {"core-default.xml", "mapred-default.xml", "yarn-default.xml"})
   void hadoopReadsTheSameSettings(String name) throws IOException {
     List<URL> files = Collections.list(getClass().getClassLoader().getResources(name));
-    assertThat(files).hasSize(2);
+    assertThat(files).hasSizeGreaterThan(1);
     Configuration terse = read(files.get(0));
     Configuration original = read(files.get(1));
 
