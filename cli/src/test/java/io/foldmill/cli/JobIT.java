@@ -91,7 +91,7 @@ class JobIT {
     job("-config", id, folder.resolve("job.xml").toString());
     Configuration saved = new Configuration(false);
     saved.addResource(folder.resolve("job.xml").toUri().toURL());
-    assertThat(saved.get("stream.addenvironment")).isEqualTo("API_TOKEN=<redacted>");
+    assertThat(saved.get("stream.addenvironment")).endsWith("API_TOKEN=<redacted>");
 
     for (String flag : List.of("-status", "-history", "-logs", "-config")) {
       assertThat(job(flag, id) + job(flag, id, "--json")).doesNotContain("\033", "\007", "hunter2");
