@@ -139,12 +139,14 @@ final class NioInput extends FSInputStream implements HasFileDescriptor {
     if (limit == ahead) {
       ahead = Math.min(2 * ahead, MOST_AHEAD);
     }
-    moveTo(getPos());
-    if (buffer.length < ahead) {
-      buffer = new byte[ahead];
+    byte[] next = buffer.length < ahead ? new byte[ahead] : buffer;
+    int count = load(getPos(), next, 0, ahead);
+    if (count > 0) { // At the end the buffer stays, so that seeking back reads nothing twice.
+      moveTo(getPos());
+      buffer = next;
+      limit = count;
     }
-    limit = load(bufferStart, buffer, 0, ahead);
-    return limit > 0;
+    return count > 0;
   }
 
   /** Reads {@code length} bytes, or as many as the file has. */
