@@ -46,6 +46,7 @@ final class Daemons {
     conf.setInt("yarn.minicluster.yarn.nodemanager.resource.memory-mb", 2048);
     conf.setInt("yarn.scheduler.minimum-allocation-mb", 256);
     conf.setDouble("yarn.scheduler.capacity.maximum-am-resource-percent", 0.5);
+    conf.setInt("yarn.cluster.max-application-priority", 5);
     conf.setBoolean("yarn.nodemanager.disk-health-checker.enable", false);
     conf.setInt("yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", 100);
     MiniMRYarnCluster yarn = new MiniMRYarnCluster("yarn", NODE_MANAGERS);

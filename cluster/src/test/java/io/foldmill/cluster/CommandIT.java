@@ -3,6 +3,7 @@ package io.foldmill.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.foldmill.Job;
+import io.foldmill.Outcome;
 import io.foldmill.testkit.Launcher;
 import java.io.File;
 import java.io.IOException;
@@ -11,7 +12,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Cluster;
 import org.apache.hadoop.mapreduce.JobID;
-import org.apache.hadoop.mapreduce.JobStatus;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -96,14 +96,16 @@ class CommandIT {
     assertThat(foldmill.run("job", "-status", id).succeeded().out()).contains("RUNNING");
     foldmill.run("job", "-kill", id).succeeded();
 
-    assertThat(job.waitForCompletion(false)).isFalse();
-    assertThat(job.getJobState()).isEqualTo(JobStatus.State.KILLED);
+    assertThat(job.completion().get().outcome()).isEqualTo(Outcome.KILLED);
+    assertThat(foldmill.run("job", "-history", id).succeeded().out())
+        .containsIgnoringCase("killed");
   }
 
   @Test
   void runsFromAJarThatFoldmillIsShadedInto() throws Exception {
     File lib = Launcher.CHECKOUT.resolve("cli/target/lib").toFile();
-    File[] library = new File(lib, "foldmill").listFiles(jar -> !jar.getName().contains("cli"));
+    File[] library =
+        new File(lib, "foldmill").listFiles(jar -> !jar.getName().equals("foldmill-cli.jar"));
     Object jar = TestJar.of(cluster.file("shaded.jar"), library);
     String classpath = cluster.file("conf") + ":" + jar + ":" + lib + "/third-party/*";
 

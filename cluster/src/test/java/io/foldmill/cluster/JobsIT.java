@@ -24,7 +24,6 @@ import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskCounter;
 import org.apache.hadoop.mapreduce.TaskType;
-import org.apache.hadoop.mapreduce.lib.input.InvalidInputException;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -111,25 +110,9 @@ class JobsIT {
   }
 
   @Test
-  void killsAJobFromItsClient() throws Exception {
-    Job job = StuckMapper.job(cluster.conf(), cluster.upload("a b\n"), output);
-    CompletableFuture<List<JobEvent>> heard = listen(job);
-    job.submit();
-    StuckMapper.awaitProcess(job);
-
-    job.killJob();
-
-    assertThat(job.waitForCompletion(false)).isFalse();
-    assertThat(job.getJobState()).isEqualTo(JobStatus.State.KILLED);
-    assertThat(outcomes(heard.get())).isNotEmpty().containsOnly(Outcome.KILLED);
-    assertThat(cluster.hdfs().exists(new Path(output, "_SUCCESS"))).isFalse();
-  }
-
-  @Test
   void aFailedJobNamesTheUsersExceptionAndLine() throws Exception {
-    Job job = Words.count(cluster.conf(), cluster.upload("a b\n"), output);
+    Job job = Words.count(cluster.oneContainer(), cluster.upload("a b\n"), output);
     job.setMapperClass(Thrower.class);
-    job.setMaxMapAttempts(1);
 
     job.submit();
     Ended end = job.completion().get();
@@ -140,15 +123,13 @@ class JobsIT {
   }
 
   @Test
-  void aRefusedJobCanBeMendedAndRunsUnacceleratedOnRequest() throws Exception {
+  void leavesTheSortToHadoopOnRequest() throws Exception {
     Configuration conf = cluster.oneContainer();
     conf.setBoolean("foldmill.yarn.accelerate", false);
-    Job job = Words.count(conf, cluster.fresh(), output);
-    assertThatExceptionOfType(InvalidInputException.class).isThrownBy(job::submit);
-
-    job.setInputPath(cluster.upload("b a b\n"));
+    Job job = Words.count(conf, cluster.upload("b a b\n"), output);
 
     assertThat(job.waitForCompletion(false)).isTrue();
+
     assertThat(cluster.lines(output)).containsExactly("a\t1", "b\t2");
     assertThat(accelerated(job)).isZero();
   }

@@ -24,6 +24,8 @@ import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.counters.Limits;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -51,6 +53,11 @@ public final class Engine implements JobService {
     try {
       Limits.init(conf); // Or Hadoop parses all its XML again, just for these.
       Inputs.prepare(conf);
+      if (UserGroupInformation.isSecurityEnabled()) {
+        // Hadoop gets no delegation token without naming its renewer, and here there is no YARN.
+        conf.setIfUnset(
+            YarnConfiguration.RM_PRINCIPAL, UserGroupInformation.getCurrentUser().getUserName());
+      }
       JobOutput.recover(conf);
     } catch (IOException | RuntimeException e) {
       LOG.warn("Could not prepare the job: {}", e.toString());

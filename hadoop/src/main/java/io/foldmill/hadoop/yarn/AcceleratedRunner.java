@@ -55,6 +55,12 @@ final class AcceleratedRunner extends YARNRunner {
   }
 
   @Override
+  public @Nullable JobStatus getJobStatus(JobID id) throws IOException, InterruptedException {
+    JobStatus status = super.getJobStatus(id);
+    return status != null && status.isJobComplete() ? new FinalStatus(status, this) : status;
+  }
+
+  @Override
   public void close() throws IOException {
     dropShipment();
     super.close();

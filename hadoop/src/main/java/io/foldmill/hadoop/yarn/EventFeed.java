@@ -47,7 +47,6 @@ final class EventFeed {
   private final int reduces;
   private final Set<TaskAttemptID> open = new LinkedHashSet<>();
   private final Map<TaskAttemptID, Outcome> closed = new HashMap<>();
-  private final Failures failures = new Failures();
   private int nextCompletion;
   private int priority = -1;
 
@@ -103,6 +102,14 @@ final class EventFeed {
     end(now(), Outcome.FAILED, Counts.NONE, Failure.of(String.valueOf(why.getMessage())));
   }
 
+  static Outcome outcomeOf(TaskCompletionEvent completion) {
+    return switch (completion.getStatus()) {
+      case SUCCEEDED, OBSOLETE -> Outcome.SUCCEEDED; // A later event says why it is obsolete.
+      case FAILED, TIPFAILED -> Outcome.FAILED;
+      case KILLED -> Outcome.KILLED;
+    };
+  }
+
   private void notePriority(JobStatus status) {
     int current =
         switch (status.getPriority()) {
@@ -148,12 +155,7 @@ final class EventFeed {
     tasks.forEach(task -> winners.put(task.getSuccessfulTaskAttemptId(), task));
     for (TaskCompletionEvent completion : completions) {
       TaskAttemptID attempt = completion.getTaskAttemptId();
-      Outcome outcome =
-          switch (completion.getStatus()) {
-            case SUCCEEDED, OBSOLETE -> Outcome.SUCCEEDED; // A later event says why it is obsolete.
-            case FAILED, TIPFAILED -> Outcome.FAILED;
-            case KILLED -> Outcome.KILLED;
-          };
+      Outcome outcome = outcomeOf(completion);
       Outcome earlier = closed.get(attempt);
       if (earlier != null && (earlier == outcome || earlier != Outcome.SUCCEEDED)) {
         continue; // Only a map whose output was lost ends a second time.
@@ -170,9 +172,7 @@ final class EventFeed {
               outcome,
               "",
               task == null ? Counts.NONE : counts(task.getTaskCounters()),
-              outcome == Outcome.FAILED
-                  ? failures.ofAttempt(attempt, job.diagnostics(attempt))
-                  : null,
+              outcome == Outcome.FAILED ? Diagnostics.parse(job.diagnostics(attempt)) : null,
               ""));
     }
   }
@@ -180,7 +180,7 @@ final class EventFeed {
   private List<Running> noteRunning(List<TaskReport> tasks) {
     List<Running> running = new ArrayList<>();
     for (TaskReport task : tasks) {
-      for (TaskAttemptID attempt : task.getRunningTaskAttemptIds()) {
+      for (TaskAttemptID attempt : YarnJob.runningTries(task)) {
         start(attempt, now(), "");
         running.add(new Running(attempt, task.getProgress(), ""));
       }
@@ -201,7 +201,7 @@ final class EventFeed {
         time,
         outcome,
         counts,
-        outcome == Outcome.FAILED ? failures.ofJob(status.getFailureInfo()) : null);
+        outcome == Outcome.FAILED ? Diagnostics.parse(List.of(status.getFailureInfo())) : null);
   }
 
   private void end(long time, Outcome outcome, Counts counts, @Nullable Failure failure) {

@@ -1,5 +1,6 @@
 package io.foldmill.hadoop.yarn;
 
+import io.foldmill.JobEvent;
 import io.foldmill.client.JobSpec;
 import io.foldmill.collector.SortingCollector;
 import io.foldmill.shuffle.MemoryBudget;
@@ -7,17 +8,13 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URISyntaxException;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.security.CodeSource;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
@@ -38,8 +35,7 @@ final class Shipment implements Closeable {
       List.of(MemoryBudget.class, SortingCollector.class, JobSpec.class);
 
   /** Taken from a class, since a user's shaded jar may have moved Foldmill's packages. */
-  private static final String PACKAGES =
-      io.foldmill.JobEvent.class.getPackageName().replace('.', '/');
+  private static final String FOLDMILL = JobEvent.class.getPackageName();
 
   private static final List<String> TASK_CLASS_SETTINGS =
       List.of(
@@ -52,6 +48,8 @@ final class Shipment implements Closeable {
           "mapred.input.format.class",
           "mapred.output.format.class");
 
+  private static final String HADOOPS_CLASSES = "org\\.apache\\.hadoop\\.mapred(uce)?\\..*";
+
   private final Configuration conf;
   private final @Nullable String original;
   private final Path folder;
@@ -61,25 +59,36 @@ final class Shipment implements Closeable {
   Shipment(Configuration conf) throws IOException {
     this.conf = conf;
     original = conf.get(MRJobConfig.JAR);
+    // A job that names no jar runs on one machine, and so it must here.
+    Set<Path> taskCode = original == null ? origins(taskClasses(conf)) : Set.of();
+    String source =
+        taskCode.stream()
+            .filter(Files::isRegularFile)
+            .map(Path::toString)
+            .findFirst()
+            .orElse(original);
+
     folder = Files.createTempDirectory("foldmill-jar");
     // The name stays, because a job without one of its own takes its jar's.
-    jar = folder.resolve(original == null ? "job.jar" : FilenameUtils.getName(original));
+    jar = folder.resolve(source == null ? "job.jar" : FilenameUtils.getName(source));
     // Hadoop's submitter tells its client nothing of a submission that fails halfway.
     folder.toFile().deleteOnExit();
     jar.toFile().deleteOnExit();
 
-    if (original != null) {
-      download(new org.apache.hadoop.fs.Path(original), jar, conf);
+    if (source != null) {
+      download(new org.apache.hadoop.fs.Path(source), jar, conf);
     }
-    try (FileSystem zip = FileSystems.newFileSystem(jar, Map.of("create", true))) {
-      if (original == null) {
-        for (Path classes : taskClassFolders(conf)) {
-          copyClasses(classes, "", zip);
+    try (JarEditor editor = new JarEditor(jar)) {
+      for (Path classes : taskCode) {
+        if (Files.isDirectory(classes)) {
+          editor.addClasses(classes, "");
         }
       }
       for (Path origin : origins(MODULES)) {
-        copyFoldmill(origin, zip);
+        editor.addClasses(origin, FOLDMILL);
       }
+      // A shaded jar would switch on the embedded engine's file system and codecs in containers.
+      editor.dropServices(FOLDMILL);
     }
     conf.set(MRJobConfig.JAR, jar.toString());
     conf.setBoolean(MRJobConfig.JOBJAR_VISIBILITY, false); // The copy is staged as a private file.
@@ -108,14 +117,14 @@ final class Shipment implements Closeable {
     }
   }
 
-  /** Returns where the classes are of a job that runs from an IDE, and so has no jar to name. */
-  private static List<Path> taskClassFolders(Configuration conf) throws IOException {
-    List<Class<?>> classes =
-        TASK_CLASS_SETTINGS.stream()
-            .<Class<?>>map(setting -> conf.getClassByNameOrNull(conf.getTrimmed(setting, "")))
-            .filter(type -> type != null)
-            .toList();
-    return origins(classes).stream().filter(Files::isDirectory).toList();
+  /** Returns the job's own mapper, reducer and formats: those that the cluster does not have. */
+  private static List<Class<?>> taskClasses(Configuration conf) {
+    return TASK_CLASS_SETTINGS.stream()
+        .map(conf::getTrimmed)
+        .filter(name -> name != null && !name.matches(HADOOPS_CLASSES))
+        .<Class<?>>map(conf::getClassByNameOrNull)
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   /** Returns the jars and folders that these classes were loaded from. */
@@ -124,32 +133,14 @@ final class Shipment implements Closeable {
     for (Class<?> type : classes) {
       CodeSource source = type.getProtectionDomain().getCodeSource();
       try {
-        origins.add(Path.of(source.getLocation().toURI()));
+        // A class that was generated at run time came from no file.
+        if (source != null && source.getLocation() != null) {
+          origins.add(Path.of(source.getLocation().toURI()));
+        }
       } catch (URISyntaxException e) {
         throw new IOException("Cannot tell which file " + type.getName() + " came from", e);
       }
     }
     return origins;
-  }
-
-  private static void copyFoldmill(Path origin, FileSystem zip) throws IOException {
-    if (Files.isDirectory(origin)) {
-      copyClasses(origin, PACKAGES, zip);
-      return;
-    }
-    try (FileSystem jar = FileSystems.newFileSystem(origin)) {
-      copyClasses(jar.getPath("/"), PACKAGES, zip);
-    }
-  }
-
-  /** Leaves out all but classes: a service file would switch on parts that are not shipped. */
-  private static void copyClasses(Path root, String packages, FileSystem zip) throws IOException {
-    try (Stream<Path> files = Files.walk(root.resolve(packages))) {
-      for (Path file : files.filter(path -> path.toString().endsWith(".class")).toList()) {
-        Path target = zip.getPath("/", root.relativize(file).toString());
-        Files.createDirectories(target.getParent());
-        Files.copy(file, target, StandardCopyOption.REPLACE_EXISTING);
-      }
-    }
   }
 }

@@ -4,11 +4,13 @@ import io.foldmill.JobEvent;
 import io.foldmill.client.JobHandle;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.TIPStatus;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.mapreduce.JobStatus;
@@ -104,7 +106,7 @@ final class YarnJob implements JobHandle {
   public boolean killAttempt(TaskAttemptID attempt, boolean fail) throws IOException {
     boolean running =
         taskReports(attempt.getTaskType()).stream()
-            .flatMap(task -> task.getRunningTaskAttemptIds().stream())
+            .flatMap(task -> runningTries(task).stream())
             .anyMatch(candidate -> candidate.compareTo(attempt) == 0);
     return running && ask(() -> cluster.killTask(attempt, fail));
   }
@@ -116,6 +118,13 @@ final class YarnJob implements JobHandle {
           cluster.setJobPriority(id, Integer.toString(priority));
           return true;
         });
+  }
+
+  /** The history server lists all of a task's tries as running, so this asks the task first. */
+  static Collection<TaskAttemptID> runningTries(TaskReport task) {
+    return task.getCurrentStatus() == TIPStatus.RUNNING
+        ? task.getRunningTaskAttemptIds()
+        : List.of();
   }
 
   /** Makes a call, and turns an interrupt into the exception that a handle may throw. */

@@ -54,7 +54,11 @@ public abstract class FullJobContract extends JobContract {
 
     assertThat(job.getJobState()).isEqualTo(JobStatus.State.FAILED);
     assertThat(job.getStatus().getFailureInfo()).contains("a bad line");
-    assertThat(outcomes(job)).hasSize(2).doesNotContain(Status.SUCCEEDED);
+    // A cluster's history also lists the reduce, which was killed before it started.
+    assertThat(outcomes(job))
+        .filteredOn(outcome -> outcome != Status.KILLED)
+        .hasSize(2)
+        .doesNotContain(Status.SUCCEEDED);
     TaskAttemptID first = job.getTaskCompletionEvents(0, 1)[0].getTaskAttemptId();
     assertThat(String.join("\n", job.getTaskDiagnostics(TaskAttemptID.forName(first.toString()))))
         .contains("ArithmeticException", "a bad line", "at " + Steps.Throwing.class.getName());

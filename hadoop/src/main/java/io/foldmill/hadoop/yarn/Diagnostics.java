@@ -3,39 +3,20 @@ package io.foldmill.hadoop.yarn;
 import static java.util.stream.Collectors.joining;
 
 import io.foldmill.Failure;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import org.apache.hadoop.mapreduce.TaskAttemptID;
 
-/** Reads the cause and the user's line out of one job's diagnostics, which are plain text. */
-final class Failures {
+/** Reads the cause and the user's line out of a cluster's diagnostics, which are plain text. */
+final class Diagnostics {
   private static final int MOST_LINES = 12;
   private static final String FRAME = "at ";
   private static final List<String> FRAMEWORK_FRAMES =
       List.of(
           "at java", "at jdk.", "at sun.", "at org.apache.hadoop.", "at io.foldmill.collector.");
 
-  private final Map<String, Failure> byTask = new HashMap<>();
+  private Diagnostics() {}
 
-  Failure ofAttempt(TaskAttemptID attempt, List<String> diagnostics) {
-    Failure failure = parse(String.join("\n", diagnostics));
-    byTask.put(attempt.getTaskID().toString(), failure);
-    return failure;
-  }
-
-  /** Returns the failure of the task that YARN blames, since of that it gives only the id. */
-  Failure ofJob(String diagnostics) {
-    for (String word : diagnostics.split("\\s")) {
-      Failure blamed = byTask.get(word);
-      if (blamed != null) {
-        return blamed;
-      }
-    }
-    return parse(diagnostics);
-  }
-
-  private static Failure parse(String text) {
+  static Failure parse(List<String> diagnostics) {
+    String text = String.join("\n", diagnostics);
     List<String> lines = text.lines().map(String::strip).filter(line -> !line.isEmpty()).toList();
     String cause =
         lines.stream()
