@@ -23,8 +23,9 @@ export function duration(millis) {
   if (millis < 59_950) return `${Number((millis / 1000).toPrecision(3))} s`;
   const seconds = Math.round(millis / 1000);
   const minutes = Math.floor(seconds / 60);
-  if (minutes < 60) return `${minutes} min ${seconds % 60} s`;
-  return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  const rest = (value, unit) => (value % 60 ? ` ${value % 60} ${unit}` : "");
+  if (minutes < 60) return `${minutes} min${rest(seconds, "s")}`;
+  return `${Math.floor(minutes / 60)} h${rest(minutes, "min")}`;
 }
 
 export const jobMillis = (job) => (job.finishTime || Date.now()) - job.startTime;

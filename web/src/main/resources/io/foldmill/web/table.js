@@ -54,6 +54,6 @@ export function pagedTable(columns, { page = 100, keyOf = (item) => item.id } = 
     fill(more, `Show more (${count(items.length - wanted.size)} left)`);
   }
 
-  show([], "");
+  show([], "Loading…");
   return { element: el("div.paged", table, none, more), show };
 }

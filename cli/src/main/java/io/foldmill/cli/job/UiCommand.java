@@ -31,6 +31,7 @@ public final class UiCommand implements Callable<Integer> {
     try (JobPage page = JobPage.start(history, port)) {
       System.err.println("Showing the jobs in " + history.folder() + ". Stop with Ctrl-C.");
       System.out.println(page.address());
+      history.list(); // Reads the logs while the user opens a browser.
       Thread.currentThread().join(); // Until the process is stopped.
       return 0;
     } catch (BindException e) {

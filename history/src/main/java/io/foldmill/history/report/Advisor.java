@@ -141,11 +141,13 @@ final class Advisor {
     // The engine opens no more slots than there are tasks; any fewer, and that is its limit.
     boolean limited = placed.slots() < Math.max(maps.tasks, reduces.tasks);
     long lost = longest.millis() - maps.millis / (limited ? placed.slots() : cores);
-    if (longest.counts().get(BYTES_READ) >= LARGE_INPUT_BYTES
-        && lost >= Math.max(longest.millis() / 3, NOISE_MILLIS / 2)
-        && matters(lost)) {
-      String input = longest.start().input();
-      boolean unsplittable = input.matches(UNSPLITTABLE);
+    if (longest.counts().get(BYTES_READ) < LARGE_INPUT_BYTES || lost < longest.millis() / 3) {
+      return;
+    }
+    String input = longest.start().input();
+    boolean unsplittable = input.matches(UNSPLITTABLE);
+    // A plain file gets more splits as it grows, so only a slow mapper is a reason to cut it up.
+    if (lost >= (unsplittable ? NOISE_MILLIS / 2 : 4 * NOISE_MILLIS) && matters(lost)) {
       found.add(
           new Advice(
               unsplittable ? "An unsplittable input left cores idle" : "One split left cores idle",

@@ -81,6 +81,13 @@ class AdviceTest {
   }
 
   @Test
+  void leavesAPlainFileAloneThatIsSoonRead() {
+    map("file:/logs/day.txt:0+30000000", 1200, 30_000_000);
+
+    assertThat(adviceAfter(1500)).isEmpty();
+  }
+
+  @Test
   void doesNotBlameTheInputForALimitOnThreads() {
     placed = new JobEvent.Placed(0, Placement.THREADS, 1, "");
     evenMaps(2, 5000);
