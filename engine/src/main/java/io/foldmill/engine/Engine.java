@@ -7,6 +7,7 @@ import io.foldmill.client.JobSpec;
 import io.foldmill.engine.commit.JobOutput;
 import io.foldmill.engine.input.Inputs;
 import io.foldmill.engine.job.JobRun;
+import io.foldmill.engine.placement.Preloader;
 import io.foldmill.engine.schedule.Slots;
 import io.foldmill.history.History;
 import java.io.IOException;
@@ -42,6 +43,10 @@ public final class Engine implements JobService {
   private static final Registry JOBS = new Registry();
   private static final History HISTORY = History.ofUser();
   private static final List<JobObserver> OBSERVERS = observers();
+
+  static {
+    Preloader.start();
+  }
 
   @Override
   public boolean serves(String framework) {

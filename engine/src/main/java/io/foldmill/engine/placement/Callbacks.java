@@ -4,7 +4,6 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.HashSet;
 import java.util.Set;
-import org.apache.hadoop.util.Tool;
 import org.objectweb.asm.Opcodes;
 
 /** The methods of one class that Hadoop, the JDK or another library may call during a task. */
@@ -29,8 +28,7 @@ final class Callbacks {
 
   Callbacks(UserClass type) {
     for (Class<?> parent : Program.supertypes(type.type)) {
-      // A driver may be its own mapper, but no task runs it as a Tool.
-      if (parent != Tool.class && Libraries.own(parent)) {
+      if (Libraries.own(parent)) {
         addOverridable(parent);
       }
     }
@@ -41,9 +39,17 @@ final class Callbacks {
     if (OF_SERIALIZATION.contains(name)) {
       return true;
     }
-    return names.contains(name)
-        && !method.is(Opcodes.ACC_PRIVATE)
-        && !(name.equals("run") && method.code.desc.equals("([Ljava/lang/String;)I"));
+    return names.contains(name) && !method.is(Opcodes.ACC_PRIVATE) && !mayDrive(method);
+  }
+
+  /**
+   * Returns whether a method is that of a Tool, a Runnable or a Callable. A driver may be its own
+   * mapper, or be named in a setting, but no task runs it unless the task itself has made it.
+   */
+  static boolean mayDrive(UserMethod method) {
+    String parameters = method.code.desc.substring(0, method.code.desc.indexOf(')'));
+    return (method.code.name.equals("run") || method.code.name.equals("call"))
+        && (parameters.equals("(") || parameters.equals("([Ljava/lang/String;"));
   }
 
   private void addOverridable(Class<?> library) {

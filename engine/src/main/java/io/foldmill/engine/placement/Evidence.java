@@ -3,8 +3,10 @@ package io.foldmill.engine.placement;
 import io.foldmill.client.JobSpec;
 import java.io.IOException;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
@@ -37,8 +39,9 @@ final class Evidence {
     Program program = new Program(conf.getClassLoader());
     settings = new JobSettings(conf, spec.splits(), program);
     scan = new Scan(program, settings.classes);
-    memory = MEMORIES.getOrDefault(conf.getClassLoader(), new Memory());
-    MEMORIES.put(conf.getClassLoader(), memory);
+    ClassLoader definer = innermostDefiner(conf.getClassLoader(), program, settings.classes);
+    memory = MEMORIES.getOrDefault(definer, new Memory());
+    MEMORIES.put(definer, memory);
     Findings known = memory.findings.get(settings.classes);
     findings = known == null ? new Findings(scan) : known;
     memory.findings.put(settings.classes, findings);
@@ -62,6 +65,20 @@ final class Evidence {
   /** Returns why workers cannot run the job even if the user asks for them, or null. */
   @Nullable String hardTie() {
     return new Ties(scan, settings, shape()).findHard();
+  }
+
+  /** Each job may have a loader of its own, while its classes come from one that lasts. */
+  private static ClassLoader innermostDefiner(ClassLoader job, Program program, Set<String> names) {
+    Set<ClassLoader> definers = new HashSet<>();
+    for (String name : names) {
+      definers.add(Objects.requireNonNull(program.load(name)).getClassLoader());
+    }
+    for (ClassLoader loader = job; loader != null; loader = loader.getParent()) {
+      if (definers.contains(loader)) {
+        return loader;
+      }
+    }
+    return job;
   }
 
   private Ties.Shape shape() {

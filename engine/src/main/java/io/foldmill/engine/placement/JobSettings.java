@@ -81,6 +81,9 @@ final class JobSettings {
     if (setsEnvironment(key, value)) {
       environmentKey = key;
     }
+    if (key.equals(MRJobConfig.JOB_NAME)) {
+      return; // It is often the driver's class name.
+    }
     boolean namesClasses = key.contains("class") || key.contains("multipleinputs");
     for (StringTokenizer words = new StringTokenizer(value, SEPARATORS); words.hasMoreTokens(); ) {
       String word = words.nextToken();

@@ -17,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -46,7 +47,10 @@ final class Outsiders {
   private final Map<UserMethod, Set<UserField>> doors = new HashMap<>();
 
   private final Set<String> memberNames = new HashSet<>();
-  private final Set<String> scopes = new HashSet<>();
+
+  /** Each accepts the entries of a jar or a folder that may use one of the members. */
+  private final Map<String, Predicate<String>> scopes = new HashMap<>();
+
   private final Set<String> suspects = new LinkedHashSet<>();
   private int searched;
 
@@ -70,7 +74,7 @@ final class Outsiders {
   /** Returns whether a method belongs to a mapper or a reducer, and not to a driver within it. */
   static boolean isOfTask(UserMethod method) {
     boolean ofObject = !method.is(Opcodes.ACC_STATIC) || method.is(Opcodes.ACC_SYNTHETIC);
-    if (!ofObject || method.code.desc.startsWith("([Ljava/lang/String;)")) {
+    if (!ofObject || Callbacks.mayDrive(method)) {
       return false;
     }
     return Stream.of(
@@ -130,10 +134,13 @@ final class Outsiders {
     int nestEnd = name.indexOf('$', packageEnd);
     memberNames.add(member.equals("<init>") ? name : member);
     if ((access & Opcodes.ACC_PRIVATE) != 0) {
-      scopes.add(nestEnd < 0 ? name : name.substring(0, nestEnd));
+      String host = nestEnd < 0 ? name : name.substring(0, nestEnd);
+      scopes.put(host, entry -> entry.startsWith(host));
+    } else if ((access & (Opcodes.ACC_PUBLIC | Opcodes.ACC_PROTECTED)) == 0) {
+      String folder = name.substring(0, packageEnd);
+      scopes.put(folder, entry -> entry.startsWith(folder) && entry.indexOf('/', packageEnd) < 0);
     } else {
-      boolean open = (access & (Opcodes.ACC_PUBLIC | Opcodes.ACC_PROTECTED)) != 0;
-      scopes.add(open ? "" : name.substring(0, packageEnd));
+      scopes.put("*", entry -> true);
     }
   }
 
@@ -158,7 +165,7 @@ final class Outsiders {
 
   private boolean isInScope(String entry) {
     return entry.endsWith(".class")
-        && scopes.stream().anyMatch(entry::startsWith)
+        && scopes.values().stream().anyMatch(scope -> scope.test(entry))
         && !Libraries.ownName(entry);
   }
 

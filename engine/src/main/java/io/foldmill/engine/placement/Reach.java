@@ -268,6 +268,13 @@ final class Reach {
         madeByInitializers.add(type);
       }
       instantiate(type);
+      for (UserClass parent : program.lineage(type)) {
+        for (UserMethod method : parent.methods) {
+          if (Callbacks.mayDrive(method)) {
+            add(method, true);
+          }
+        }
+      }
     }
   }
 

@@ -58,7 +58,9 @@ final class StaticUse {
     }
     if (types.is(field.type(), Iterator.class)) {
       objectChanged = true;
-    } else if (types.is(field.type(), Random.class) && startsUnseeded() && !calls(RESETS)) {
+    } else if (types.is(field.type(), Random.class)
+        && field.startsUnrepeatably()
+        && !calls(RESETS)) {
       objectChanged = false; // It is thread-safe, and nobody can expect one sequence of it.
     }
   }
@@ -105,18 +107,6 @@ final class StaticUse {
     for (MethodInsnNode call : calls) {
       if (verbs.includeVerbOf(call.name)) {
         return true;
-      }
-    }
-    return false;
-  }
-
-  private boolean startsUnseeded() {
-    UserMethod initializer = field.owner.initializer();
-    if (initializer != null) {
-      for (AbstractInsnNode instruction : initializer.code.instructions) {
-        if (instruction instanceof FieldInsnNode access && access.name.equals(field.code.name)) {
-          return access.getPrevious() instanceof MethodInsnNode made && made.desc.equals("()V");
-        }
       }
     }
     return false;

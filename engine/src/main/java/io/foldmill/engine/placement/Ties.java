@@ -5,6 +5,7 @@ import java.net.URLClassLoader;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -13,14 +14,11 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.MethodInsnNode;
 
 /** Looks for what ties a job's tasks to the submitting JVM, so that workers would go wrong. */
 final class Ties {
-  /** A class initializer that calls one of these gives each JVM different constants. */
-  private static final Names UNREPEATABLE =
-      new Names(
-          "currentTimeMillis nanoTime now random randomUUID createTempDirectory createTempFile");
+  /** Foldmill's frames between a driver and the engine. */
+  private static final Names WAYS_IN = new Names("io/foldmill/cli/ io/foldmill/hadoop/");
 
   /**
    * What decides, besides the code, whether a job is tied.
@@ -52,7 +50,9 @@ final class Ties {
             frames ->
                 frames
                     .map(StackWalker.StackFrame::getDeclaringClass)
-                    .filter(type -> !Libraries.own(type))
+                    .filter(
+                        type ->
+                            !Libraries.own(type) && !WAYS_IN.include(Type.getInternalName(type)))
                     .map(Libraries::origin)
                     .filter(origin -> origin.startsWith("file:"))
                     .collect(Collectors.toCollection(TreeSet::new)));
@@ -67,6 +67,9 @@ final class Ties {
 
   /** Returns why workers cannot run the job at all, or null. */
   @Nullable String findHard() {
+    if (!isLoadableElsewhere(Ties.class)) {
+      return "another JVM could not load Foldmill";
+    }
     for (UserMethod method : scan.tasks().all()) {
       if (!isLoadableElsewhere(method.owner.type)) {
         return "another JVM could not load " + method.owner.type.getName();
@@ -172,22 +175,8 @@ final class Ties {
         || users.stream().anyMatch(user -> outside.isReturnedBy(use, user));
   }
 
-  /** Returns whether the statement that initializes a field asks the clock or draws a name. */
+  /** Returns whether each JVM starts with a different value there, where one would be expected. */
   private boolean varies(UserField field) {
-    UserMethod initializer = field.owner.initializer();
-    boolean unrepeatable = false;
-    if (initializer != null) {
-      for (AbstractInsnNode instruction : initializer.code.instructions) {
-        if (instruction instanceof MethodInsnNode call) {
-          unrepeatable |= UNREPEATABLE.include(call.name);
-        } else if (instruction.getOpcode() == Opcodes.PUTSTATIC) {
-          if (field.equals(Statics.accessedBy(scan.program, instruction))) {
-            return unrepeatable;
-          }
-          unrepeatable = false;
-        }
-      }
-    }
-    return false;
+    return field.startsUnrepeatably() && !scan.types.is(field.type(), Random.class);
   }
 }

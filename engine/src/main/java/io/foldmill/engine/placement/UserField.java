@@ -6,10 +6,18 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.signature.SignatureReader;
 import org.objectweb.asm.signature.SignatureVisitor;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.FieldNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.MethodInsnNode;
 
 /** A field of the user's. One object per scan. */
 final class UserField {
+  private static final Names UNREPEATABLE =
+      new Names(
+          "currentTimeMillis nanoTime now random randomUUID createTempDirectory createTempFile");
+
   final UserClass owner;
   final FieldNode code;
 
@@ -33,6 +41,25 @@ final class UserField {
 
   Type type() {
     return Type.getType(code.desc);
+  }
+
+  /** Returns whether the statement that initializes it asks the clock or draws lots. */
+  boolean startsUnrepeatably() {
+    UserMethod initializer = owner.initializer();
+    boolean unrepeatable = false;
+    for (AbstractInsnNode step :
+        initializer == null ? new InsnList() : initializer.code.instructions) {
+      if (step instanceof MethodInsnNode call) {
+        boolean unseeded = call.owner.equals("java/util/Random") && call.desc.equals("()V");
+        unrepeatable |= unseeded || UNREPEATABLE.include(call.name);
+      } else if (step instanceof FieldInsnNode store && store.getOpcode() == Opcodes.PUTSTATIC) {
+        if (store.name.equals(code.name)) {
+          return unrepeatable;
+        }
+        unrepeatable = false;
+      }
+    }
+    return false;
   }
 
   /** Returns the classes in its generic type, outermost first: Map, String, List for a multimap. */

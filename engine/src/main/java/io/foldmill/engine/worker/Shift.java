@@ -43,8 +43,7 @@ final class Shift implements Supervisor {
     this.briefing = briefing;
     briefing.settings().forEach(conf::set);
     conf.setCredentials(briefing.credentials());
-    Inputs.prepare(conf);
-    UserGroupInformation.setConfiguration(conf);
+    UserGroupInformation.setConfiguration(conf); // Or Hadoop parses its XML files for this.
     user = UserGroupInformation.createRemoteUser(briefing.user());
     user.addCredentials(briefing.credentials());
     // Each worker takes only its share of the memory that the job would have had in threads.
@@ -56,6 +55,7 @@ final class Shift implements Supervisor {
     user.doAs(
         (PrivilegedExceptionAction<Void>)
             () -> {
+              Inputs.prepare(conf);
               // The process may run in a private folder, but Hadoop's paths start at the driver's.
               FileSystem.getLocal(conf)
                   .setWorkingDirectory(

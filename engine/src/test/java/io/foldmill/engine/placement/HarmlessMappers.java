@@ -227,10 +227,11 @@ final class HarmlessMappers {
   @Expect(THREADS)
   static class Samples extends LineMapper {
     static final Random DICE = new Random();
+    static final Random COIN = new Random(System.nanoTime());
 
     @Override
     Object convert(String line) throws Exception {
-      return DICE.nextInt(6);
+      return DICE.nextInt(6) + COIN.nextInt(2);
     }
   }
 

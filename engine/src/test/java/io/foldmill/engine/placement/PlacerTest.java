@@ -142,6 +142,7 @@ class PlacerTest {
     }
   }
 
+  @SuppressWarnings("EnumOrdinal")
   record StableHash(TimeUnit unit, String name) {
     @Override
     public int hashCode() {

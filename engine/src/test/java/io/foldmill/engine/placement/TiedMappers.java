@@ -71,6 +71,23 @@ final class TiedMappers {
     }
   }
 
+  @Expect(value = SERIAL, because = "IsItsOwnCommand.limit")
+  static class IsItsOwnCommand extends LineMapper implements Runnable {
+    static final Text WORD = new Text();
+    static int limit;
+
+    @Override
+    public void run() {
+      limit = 3;
+    }
+
+    @Override
+    Object convert(String line) {
+      WORD.set(line.substring(limit));
+      return WORD;
+    }
+  }
+
   @Expect(value = SERIAL, because = "WANTED")
   static class AlsoReadsATableOfTheDriver extends LineMapper {
     static final Text WORD = new Text();

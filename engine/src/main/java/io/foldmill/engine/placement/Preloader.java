@@ -1,0 +1,39 @@
+package io.foldmill.engine.placement;
+
+import java.lang.invoke.MethodHandles;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.analysis.Analyzer;
+import org.objectweb.asm.tree.analysis.Frame;
+
+/**
+ * Loads the scan's classes on another core while the first job computes its splits. Loading is most
+ * of a first scan, and ASM's class files are too old for Java 17's class-data archive.
+ */
+public final class Preloader implements Runnable {
+  private Preloader() {}
+
+  /** Returns at once. */
+  public static void start() {
+    Thread thread = new Thread(new Preloader(), "foldmill-preloader");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  @Override
+  public void run() {
+    Class<?>[] classes = {
+      ClassNode.class, ClassReader.class, MethodNode.class, UserField.class, Reach.class,
+      Reflection.class, Types.class, Aliases.class, AliasInterpreter.class, Analyzer.class,
+      Frame.class, CallEffects.class, LibraryCalls.class, StaticUse.class, Findings.class
+    };
+    try {
+      for (Class<?> type : classes) {
+        MethodHandles.lookup().ensureInitialized(type);
+      }
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}
