@@ -8,6 +8,7 @@ import io.foldmill.engine.commit.Destination;
 import io.foldmill.engine.fs.FileScope;
 import io.foldmill.engine.streaming.ScriptHost;
 import io.foldmill.shuffle.MemoryBudget;
+import io.foldmill.shuffle.ScratchFiles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -32,7 +33,7 @@ final class TaskAttempt implements RunningTask, TaskScope {
   private final TaskReporter reporter;
   private final TaskContext context;
   private final ScriptHost scripts;
-  private final AtomicInteger scratchFiles = new AtomicInteger();
+  private final Names scratchFiles;
 
   /** What must be given back even if the try's own thread never returns. */
   private final List<Closeable> holdings = new CopyOnWriteArrayList<>();
@@ -46,6 +47,7 @@ final class TaskAttempt implements RunningTask, TaskScope {
     this.job = job;
     this.spec = spec;
     this.supervisor = supervisor;
+    this.scratchFiles = new Names(job.scratch, spec.attempt(), new AtomicInteger());
     this.scripts = new ScriptHost(job.links, this::newScratchFile, supervisor::warn);
     this.conf = new TaskConf(job, spec.attempt(), scripts);
     this.reporter = new TaskReporter(conf, job.counterNames);
@@ -199,7 +201,21 @@ final class TaskAttempt implements RunningTask, TaskScope {
 
   @Override
   public Path newScratchFile() {
-    return job.scratch.resolve(spec.attempt() + "." + scratchFiles.getAndIncrement());
+    return scratchFiles.next();
+  }
+
+  @Override
+  public ScratchFiles scratchFiles() {
+    return scratchFiles;
+  }
+
+  /** Outlives the try, in a map's output, and so must not keep its configuration alive. */
+  private record Names(Path folder, TaskAttemptID attempt, AtomicInteger taken)
+      implements ScratchFiles {
+    @Override
+    public Path next() {
+      return folder.resolve(attempt + "." + taken.getAndIncrement());
+    }
   }
 
   @Override

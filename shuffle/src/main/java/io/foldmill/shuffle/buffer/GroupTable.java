@@ -24,7 +24,8 @@ final class GroupTable {
   private static final int FIRST_SLOTS = 4 * RecordBatch.MAX_RECORDS;
 
   // A slot is zero, or eight bits of the hash above the group's id plus one.
-  private static final int ID_MASK = (1 << 24) - 1;
+  private static final int ID_BITS = 24;
+  private static final int ID_MASK = (1 << ID_BITS) - 1;
 
   // The words of a group. A long key's first two are a hash of its bytes, and its length.
   private static final int WORDS = 4;
@@ -44,6 +45,7 @@ final class GroupTable {
   private static final int LONG_VALUE = Long.BYTES + 1;
   private static final int SLICED = 15;
 
+  private final Pages pages;
   private final Heads heads;
   private final Slices slices;
   private int[] slots = new int[FIRST_SLOTS];
@@ -58,6 +60,10 @@ final class GroupTable {
   private final int[] hashes = new int[RecordBatch.MAX_RECORDS];
   private final int[] ids = new int[RecordBatch.MAX_RECORDS];
 
+  // For those of them whose values go to slices.
+  private final int[] sliced = new int[RecordBatch.MAX_RECORDS];
+  private final int[] frontiers = new int[RecordBatch.MAX_RECORDS];
+
   private final byte[] lastLongValue = new byte[LONGEST_REPEATED + Bytes.SLACK];
   private int lastLongLength;
   private long longValuesSeen;
@@ -65,21 +71,35 @@ final class GroupTable {
   @SuppressWarnings("UnusedVariable") // Java has no prefetch, and drops a load that goes nowhere.
   private long prefetched;
 
-  GroupTable(Heads heads, Slices slices) {
+  GroupTable(Pages pages, Heads heads, Slices slices) {
+    this.pages = pages;
     this.heads = heads;
     this.slices = slices;
   }
 
-  /** Returns each record's group, valid until the next call. All heads so far must be groups. */
+  /**
+   * Returns each record's group, valid until the next call. All heads so far must be groups.
+   *
+   * <p>Whatever is likely to miss the cache is first loaded by a loop that does nothing else, as
+   * misses that overlap cost a tenth of those that do not.
+   */
   int[] addAll(RecordBatch batch) {
-    makeRoom(count + batch.size());
-    hashKeys(batch);
-    prefetch(batch.size());
-    findGroups(batch);
+    if (count + batch.size() > (mask + 1) / 2) {
+      grow();
+    }
+    boolean hasLongKeys = hashKeys(batch);
+    loadSlots(batch.size());
+    guessGroups(batch.size());
+    prefetchGroups(batch.size());
+    if (hasLongKeys && count > 0) {
+      heads.prefetch(ids, 0, batch.size());
+    }
+    addToSlices(batch, countRepeats(batch));
     return ids;
   }
 
-  private void hashKeys(RecordBatch batch) {
+  private boolean hashKeys(RecordBatch batch) {
+    boolean hasLongKeys = false;
     byte[] bytes = batch.bytes();
     for (int i = 0; i < batch.size(); i++) {
       int offset = batch.keyOffset(i);
@@ -92,99 +112,118 @@ final class GroupTable {
       } else {
         low = digest(bytes, offset, length);
         high = length;
+        hasLongKeys = true;
       }
       lows[i] = low;
       highs[i] = high;
       hashes[i] = hash(low, high, shape(batch.partition(i), length));
     }
+    return hasLongKeys;
   }
 
-  /** Without branches to mispredict, the processor has many of these misses under way at once. */
-  private void prefetch(int records) {
+  private void loadSlots(int records) {
     for (int i = 0; i < records; i++) {
       ids[i] = slots[hashes[i] & mask];
     }
+  }
+
+  /** Guesses by the hash bits in the slots alone, and guesses group 0 for a new key. */
+  private void guessGroups(int records) {
+    for (int i = 0; i < records; i++) {
+      int hash = hashes[i];
+      int found = ids[i];
+      for (int slot = hash; (found ^ hash) >>> ID_BITS != 0 && found != 0; ) {
+        found = slots[++slot & mask];
+      }
+      ids[i] = Math.max((found & ID_MASK) - 1, 0);
+    }
+  }
+
+  private void prefetchGroups(int records) {
     long sum = 0;
     for (int i = 0; i < records; i++) {
-      int group = WORDS * Math.max((ids[i] & ID_MASK) - 1, 0);
-      sum += groups[group + KEY_LOW] + groups[group + VALUE];
+      sum += groups[WORDS * ids[i] + KEY_LOW] + groups[WORDS * ids[i] + VALUE];
     }
     prefetched = sum;
   }
 
-  private void findGroups(RecordBatch batch) {
+  /** Settles each record's group, and returns how many are neither heads nor repeats. */
+  private int countRepeats(RecordBatch batch) {
     byte[] bytes = batch.bytes();
+    int others = 0;
     for (int i = 0; i < batch.size(); i++) {
       int offset = batch.valueOffset(i);
       int length = batch.valueLength(i);
       int kind = Math.min(length, LONG_VALUE);
       long token =
           kind == LONG_VALUE ? tokenOf(bytes, offset, length) : Bytes.word(bytes, offset, length);
-      long shape = shape(batch.partition(i), batch.keyLength(i));
-      int slot = slotOf(batch, i, shape);
-      int id = (slots[slot] & ID_MASK) - 1;
-      if (id < 0) {
-        id = newGroup(batch, i, slot, shape << SHAPE_SHIFT | (long) kind << KIND_SHIFT, token);
-      } else {
-        int group = WORDS * id;
-        long state = groups[group + STATE];
+      if ((ids[i] >= count || !belongs(batch, i, ids[i])) && !findOrAdd(batch, i, kind, token)) {
+        continue;
+      }
+      int group = WORDS * ids[i];
+      long state = groups[group + STATE];
+      if (kindOf(state) != SLICED) {
         // One more repeat must not carry into the kind.
-        if (kindOf(state + 1) == kind && kindOf(state) == kind && groups[group + VALUE] == token) {
+        if (kindOf(state) == kind && kindOf(state + 1) == kind && groups[group + VALUE] == token) {
           groups[group + STATE] = state + 1;
-        } else {
-          addToSlices(id, bytes, offset, length);
+          continue;
         }
+        groups[group + STATE] = state | (long) SLICED << KIND_SHIFT;
+        groups[group + VALUE] = Slices.EMPTY;
       }
-      ids[i] = id;
+      frontiers[others] = Slices.frontier(groups[group + VALUE]);
+      sliced[others++] = i;
     }
+    return others;
   }
 
-  /** Returns the slot that leads to a record's group, or the empty one where that belongs. */
-  private int slotOf(RecordBatch batch, int record, long shape) {
+  private boolean belongs(RecordBatch batch, int record, int id) {
+    int group = WORDS * id;
+    int length = batch.keyLength(record);
+    long difference =
+        (groups[group + KEY_LOW] ^ lows[record])
+            | (groups[group + KEY_HIGH] ^ highs[record])
+            | ((groups[group + STATE] >>> SHAPE_SHIFT) ^ shape(batch.partition(record), length));
+    return difference == 0
+        && (length <= SHORT_KEY
+            || heads.hasKey(id, batch.bytes(), batch.keyOffset(record), length));
+  }
+
+  /** Corrects a wrong guess, and returns false if it had to make a new group. */
+  private boolean findOrAdd(RecordBatch batch, int record, int kind, long token) {
     int hash = hashes[record];
-    for (int slot = hash & mask; ; slot = (slot + 1) & mask) { // Ends: half the slots are empty.
-      int found = slots[slot];
-      if (found == 0) {
-        return slot;
-      }
-      if (((found ^ hash) & ~ID_MASK) == 0) {
-        int id = (found & ID_MASK) - 1;
-        int group = WORDS * id;
-        long difference =
-            (groups[group + KEY_LOW] ^ lows[record])
-                | (groups[group + KEY_HIGH] ^ highs[record])
-                | (groups[group + STATE] >>> SHAPE_SHIFT ^ shape);
-        int length = batch.keyLength(record);
-        if (difference == 0
-            && (length <= SHORT_KEY
-                || heads.hasKey(id, batch.bytes(), batch.keyOffset(record), length))) {
-          return slot;
-        }
+    int slot = hash & mask;
+    for (; slots[slot] != 0; slot = (slot + 1) & mask) { // Ends: half the slots are empty.
+      ids[record] = (slots[slot] & ID_MASK) - 1;
+      if ((slots[slot] ^ hash) >>> ID_BITS == 0 && belongs(batch, record, ids[record])) {
+        return true;
       }
     }
-  }
-
-  private int newGroup(RecordBatch batch, int record, int slot, long state, long token) {
     heads.add(batch, record);
     int id = count++;
-    slots[slot] = (hashes[record] & ~ID_MASK) | (id + 1);
+    long shape = shape(batch.partition(record), batch.keyLength(record));
+    slots[slot] = (hash & ~ID_MASK) | (id + 1);
     groups[WORDS * id + KEY_LOW] = lows[record];
     groups[WORDS * id + KEY_HIGH] = highs[record];
-    groups[WORDS * id + STATE] = state;
+    groups[WORDS * id + STATE] = shape << SHAPE_SHIFT | (long) kind << KIND_SHIFT;
     groups[WORDS * id + VALUE] = token;
     firstSlices[id] = Slices.NONE;
-    return id;
+    ids[record] = id;
+    return false;
   }
 
-  private void addToSlices(int id, byte[] value, int offset, int length) {
-    int group = WORDS * id;
-    if (kindOf(groups[group + STATE]) == SLICED) {
-      groups[group + VALUE] = slices.add(groups[group + VALUE], value, offset, length);
-    } else {
-      long tail = slices.begin(value, offset, length);
-      groups[group + STATE] |= (long) SLICED << KIND_SHIFT;
-      groups[group + VALUE] = tail;
-      firstSlices[id] = Slices.address(tail);
+  private void addToSlices(RecordBatch batch, int records) {
+    pages.prefetch(frontiers, records, 0);
+    for (int i = 0; i < records; i++) {
+      int record = sliced[i];
+      int id = ids[record];
+      long tail = groups[WORDS * id + VALUE];
+      long next =
+          slices.add(tail, batch.bytes(), batch.valueOffset(record), batch.valueLength(record));
+      groups[WORDS * id + VALUE] = next;
+      if (tail == Slices.EMPTY) {
+        firstSlices[id] = Slices.address(next);
+      }
     }
   }
 
@@ -201,23 +240,31 @@ final class GroupTable {
     return longValuesSeen;
   }
 
-  private void makeRoom(int wanted) {
-    if (wanted > firstSlices.length) {
+  private void grow() {
+    useSlots(2 * (mask + 1));
+    if (firstSlices.length < (mask + 1) / 2) {
       firstSlices = Arrays.copyOf(firstSlices, 2 * firstSlices.length);
       groups = Arrays.copyOf(groups, 2 * groups.length);
     }
-    if (2 * wanted > mask + 1) {
-      useSlots(2 * (mask + 1));
-      for (int id = 0; id < count; id++) {
-        int group = WORDS * id;
-        long shape = groups[group + STATE] >>> SHAPE_SHIFT;
-        int hash = hash(groups[group + KEY_LOW], groups[group + KEY_HIGH], shape);
-        int slot = hash & mask;
-        while (slots[slot] != 0) {
-          slot = (slot + 1) & mask;
-        }
-        slots[slot] = (hash & ~ID_MASK) | (id + 1);
+    for (int first = 0; first < count; first += hashes.length) {
+      rehash(first, Math.min(hashes.length, count - first));
+    }
+  }
+
+  /** Going by id leaves the frequent keys in the slots where they are looked for first. */
+  private void rehash(int first, int size) {
+    for (int i = 0; i < size; i++) {
+      int group = WORDS * (first + i);
+      long shape = groups[group + STATE] >>> SHAPE_SHIFT;
+      hashes[i] = hash(groups[group + KEY_LOW], groups[group + KEY_HIGH], shape);
+    }
+    loadSlots(size);
+    for (int i = 0; i < size; i++) {
+      int slot = hashes[i] & mask;
+      while (slots[slot] != 0) {
+        slot = (slot + 1) & mask;
       }
+      slots[slot] = (hashes[i] & ~ID_MASK) | (first + i + 1);
     }
   }
 
@@ -263,6 +310,9 @@ final class GroupTable {
       if (firstSlices[id] != Slices.NONE) {
         slices.end(groups[WORDS * id + VALUE], Slices.NONE);
       }
+      // Groups shrink to one word each, which is all that their reader needs.
+      long repeats = groups[WORDS * id + STATE] & MOST_REPEATS;
+      groups[id] = (long) firstSlices[id] << Integer.SIZE | repeats;
     }
   }
 
@@ -270,13 +320,14 @@ final class GroupTable {
     return count;
   }
 
-  /** Returns how often a group's first value came again before any other. */
+  /** Returns how often a sealed group's first value came again before any other. */
   int repeats(int id) {
-    return (int) groups[WORDS * id + STATE] & MOST_REPEATS;
+    return (int) groups[id];
   }
 
+  /** Returns the first slice of a sealed group. */
   int firstSlice(int id) {
-    return firstSlices[id];
+    return (int) (groups[id] >> Integer.SIZE);
   }
 
   long capacityBytes() {

@@ -20,9 +20,8 @@ final class Heads implements Keys {
   private int[] addresses = new int[RecordBatch.MAX_RECORDS];
   private int[] partitions = new int[RecordBatch.MAX_RECORDS];
   private int count;
-
-  @SuppressWarnings("UnusedVariable") // Java has no prefetch, and drops a load that goes nowhere.
-  private int prefetched;
+  private long bytes;
+  private final int[] window = new int[RecordBatch.MAX_RECORDS];
 
   Heads(Pages pages) {
     this.pages = pages;
@@ -41,8 +40,9 @@ final class Heads implements Keys {
     }
     int keyLength = batch.keyLength(record);
     int valueLength = batch.valueLength(record);
-    int address =
-        pages.allocate(Bytes.varintSize(keyLength) + keyLength + Values.sizeOf(valueLength));
+    int size = Bytes.varintSize(keyLength) + keyLength + Values.sizeOf(valueLength);
+    int address = pages.allocate(size);
+    bytes += size;
     byte[] page = pages.page(address);
     int at = Bytes.putVarint(page, Pages.offset(address), keyLength);
     Bytes.append(batch.bytes(), batch.keyOffset(record), page, at, keyLength);
@@ -73,14 +73,14 @@ final class Heads implements Keys {
 
   @Override
   public void prefetch(int[] ids, int from, int to) {
-    int sum = 0;
     for (int i = from; i < to; i++) {
-      int address = addresses[ids[i]];
-      byte[] page = pages.page(address);
-      int offset = Pages.offset(address);
-      sum += page[offset] + page[Math.min(offset + CACHE_LINE / 2, page.length - 1)];
+      window[i - from] = addresses[ids[i]];
     }
-    prefetched = sum;
+    int last = (int) Math.min(bytes / count, Pages.REACH) - 1;
+    for (int ahead = 0; ahead < last; ahead += CACHE_LINE) {
+      pages.prefetch(window, to - from, ahead);
+    }
+    pages.prefetch(window, to - from, last);
   }
 
   @Override
@@ -99,5 +99,6 @@ final class Heads implements Keys {
 
   void clear() {
     count = 0;
+    bytes = 0;
   }
 }

@@ -17,6 +17,9 @@ final class Pages {
   /** A longer range gets an array of its own, which bounds the waste at the end of a page. */
   private static final int LARGE = 32 << 10;
 
+  /** How far past any address {@link #prefetch} may reach. A page leaves that much unused. */
+  static final int REACH = 192;
+
   private final Deque<byte[]> ordinary = new ArrayDeque<>();
   private final Deque<byte[]> free = new ArrayDeque<>();
   private byte[][] table = new byte[16][];
@@ -25,6 +28,9 @@ final class Pages {
   private int room;
   private long usedBytes;
   private long largeBytes;
+
+  @SuppressWarnings("UnusedVariable") // Java has no prefetch, and drops a load that goes nowhere.
+  private int prefetched;
 
   /** Returns the address of a range. What follows it in its page is not in use yet. */
   int allocate(int length) {
@@ -38,7 +44,7 @@ final class Pages {
       ordinary.push(page);
       usedBytes += room;
       next = add(page);
-      room = SIZE;
+      room = SIZE - REACH;
     }
     int address = next;
     next += length;
@@ -60,6 +66,18 @@ final class Pages {
 
   static int offset(int address) {
     return address & ((1 << OFFSET_BITS) - 1);
+  }
+
+  /**
+   * Draws the byte that lies {@code ahead} of each address into the cache. The shorter such a loop,
+   * the more misses the processor has under way at once, so it does nothing else.
+   */
+  void prefetch(int[] addresses, int count, int ahead) {
+    int sum = 0;
+    for (int i = 0; i < count; i++) {
+      sum += page(addresses[i])[offset(addresses[i]) + ahead];
+    }
+    prefetched = sum;
   }
 
   long usedBytes() {

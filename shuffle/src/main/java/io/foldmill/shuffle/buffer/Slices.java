@@ -15,6 +15,12 @@ import io.foldmill.shuffle.format.Values;
 final class Slices {
   static final int NONE = -1;
 
+  /** The tail of a chain that has no slice yet. No slice has this address, as a head came first. */
+  static final long EMPTY = 0;
+
+  /** Most slices are the first or second of a chain, and about this long. */
+  static final int TYPICAL_SIZE = 48;
+
   private static final int HEADER = 2 * Integer.BYTES;
   private static final int LEAST_CAPACITY = 24;
   private static final int MOST_CAPACITY = 4096 - HEADER;
@@ -28,18 +34,16 @@ final class Slices {
     this.pages = pages;
   }
 
-  /** Begins a chain with one value, and returns its tail. */
-  long begin(byte[] value, int offset, int length) {
-    return newSlice(LEAST_CAPACITY, value, offset, length);
-  }
-
   /** Adds a value to a chain, and returns its new tail. */
   long add(long tail, byte[] value, int offset, int length) {
     int size = Values.sizeOf(length);
     int room = capacity(tail) - used(tail);
     if (size > room) {
-      long next = newSlice(2 * capacity(tail) + HEADER, value, offset, length);
-      end(tail, address(next));
+      int wanted = Math.max(2 * capacity(tail) + HEADER, LEAST_CAPACITY);
+      long next = newSlice(wanted, value, offset, length);
+      if (tail != EMPTY) {
+        end(tail, address(next));
+      }
       return next;
     }
     byte[] page = pages.page(address(tail));
@@ -83,6 +87,11 @@ final class Slices {
 
   int next(int slice) {
     return Bytes.getInt(pages.page(slice), Pages.offset(slice));
+  }
+
+  /** Returns an address at or just before the place of a chain's next value. */
+  static int frontier(long tail) {
+    return address(tail) + used(tail) + HEADER;
   }
 
   static int address(long tail) {

@@ -10,11 +10,12 @@ import org.jspecify.annotations.Nullable;
 /** A buffer's records in order, read where they lie: each partition once, and one at a time. */
 public final class SortedRecords implements Entries {
   /** How many heads are drawn into the cache together. */
-  private static final int WINDOW = 64;
+  private static final int WINDOW = 128;
 
   /** Later slices are long enough to outweigh their miss. */
   private static final int PREFETCHED_SLICES = 4;
 
+  private final Pages pages;
   private final Heads heads;
   private final GroupTable groups;
   private final Slices slices;
@@ -30,10 +31,8 @@ public final class SortedRecords implements Entries {
   private int prefetchedEnd;
   private int nextSlice = Slices.NONE;
 
-  @SuppressWarnings("UnusedVariable") // Java has no prefetch, and drops a load that goes nowhere.
-  private int prefetched;
-
   SortedRecords(Storage storage, int[] steps, int[] bounds, @Nullable Interleaving interleaving) {
+    pages = storage.pages;
     heads = storage.heads;
     groups = storage.groups;
     slices = storage.slices;
@@ -84,16 +83,12 @@ public final class SortedRecords implements Entries {
       window[i] = Math.max(steps[position + i], ~steps[position + i]);
     }
     heads.prefetch(window, 0, size);
-    int sum = 0;
     int chains = 0;
     for (int i = 0; i < size; i++) {
-      int id = window[i];
-      if (id < groups.count()) {
-        sum += groups.repeats(id);
-        window[chains++] = groups.firstSlice(id);
+      if (window[i] < groups.count()) {
+        window[chains++] = groups.firstSlice(window[i]);
       }
     }
-    prefetched = sum;
     for (int level = 0; level < PREFETCHED_SLICES && chains > 0; level++) {
       chains = followChains(chains);
     }
@@ -107,6 +102,8 @@ public final class SortedRecords implements Entries {
       window[left] = slice;
       left += ~slice >>> 31; // Counts all but NONE, without a branch.
     }
+    pages.prefetch(window, left, 0);
+    pages.prefetch(window, left, Slices.TYPICAL_SIZE);
     for (int i = 0; i < left; i++) {
       window[i] = slices.next(window[i]);
     }

@@ -7,7 +7,7 @@ final class Storage {
   final Pages pages = new Pages();
   final Heads heads = new Heads(pages);
   final Slices slices = new Slices(pages);
-  final GroupTable groups = new GroupTable(heads, slices);
+  final GroupTable groups = new GroupTable(pages, heads, slices);
   final Arrivals arrivals = new Arrivals();
   final Sorter sorter = new Sorter();
 

@@ -6,7 +6,8 @@ import io.foldmill.shuffle.order.KeyOrder;
 import io.foldmill.shuffle.order.KeySlots;
 import io.foldmill.shuffle.order.Tournament;
 import java.io.IOException;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Sorts with a comparator, in close to the fewest comparisons: it merge-sorts chunks whose loaded
@@ -16,11 +17,10 @@ import java.util.Arrays;
 final class ComparisonSort implements RangeSort {
   private static final int CHUNK_KEYS = 4096;
   private static final int CHUNK_BYTES = 256 << 10;
+  private static final int PREFETCH = 128;
 
   /** From this size on, it pays to ask first whether two halves are already in order. */
   private static final int ORDER_CHECK_SIZE = 32;
-
-  private static final int PREFETCH = 8;
 
   private final Keys keys;
   private final KeyOrder order;
@@ -49,36 +49,43 @@ final class ComparisonSort implements RangeSort {
 
   @Override
   public void sort(int from, int to) throws IOException {
-    int[] bounds = new int[16];
-    int chunks = 0;
-    while (from + bounds[chunks] < to) {
-      if (chunks + 1 == bounds.length) {
-        bounds = Arrays.copyOf(bounds, 2 * bounds.length);
-      }
-      bounds[chunks + 1] = bounds[chunks] + sortChunk(from + bounds[chunks], to, bounds[chunks]);
-      chunks++;
+    int sorted = sortChunk(from, to, 0);
+    if (from + sorted == to) {
+      System.arraycopy(spareIds, 0, ids, from, sorted);
+      return;
     }
-    if (chunks == 1) {
-      System.arraycopy(spareIds, 0, ids, from, to - from);
-    } else {
-      mergeChunks(bounds, chunks, from, to);
+    List<Chunk> chunks = new ArrayList<>(List.of(new Chunk(keys, spareIds, 0, sorted)));
+    while (from + sorted < to) {
+      int size = sortChunk(from + sorted, to, sorted);
+      chunks.add(new Chunk(keys, spareIds, sorted, sorted + size));
+      sorted += size;
     }
+    mergeChunks(chunks.toArray(new Chunk[0]), from, to);
   }
 
   /** Sorts the first ids of a range into the spare ids at {@code target}, and returns how many. */
   private int sortChunk(int from, int to, int target) throws IOException {
     workspace.heartbeat();
+    int size = load(from, Math.min(to, from + CHUNK_KEYS));
+    mergeSort(spareSlots, sortedSlots, 0, size);
+    for (int i = 0; i < size; i++) {
+      spareIds[target + i] = ids[from + sortedSlots[i]];
+    }
+    return size;
+  }
+
+  /** Loads the first keys of a range into the slots, and returns how many. */
+  private int load(int from, int to) throws IOException {
     int size = 0;
-    for (int bytes = 0; size < CHUNK_KEYS && from + size < to && bytes < CHUNK_BYTES; size++) {
+    for (int bytes = 0; from + size < to && bytes < CHUNK_BYTES; size++) {
+      if (size % PREFETCH == 0) {
+        keys.prefetch(ids, from + size, Math.min(from + size + PREFETCH, to));
+      }
       keys.locateKey(ids[from + size], entry);
       prefixes[size] = slots.load(size, entry.key, entry.keyOffset, entry.keyLength);
       bytes += entry.keyLength;
       sortedSlots[size] = size;
       spareSlots[size] = size;
-    }
-    mergeSort(spareSlots, sortedSlots, 0, size);
-    for (int i = 0; i < size; i++) {
-      spareIds[target + i] = ids[from + sortedSlots[i]];
     }
     return size;
   }
@@ -118,30 +125,20 @@ final class ComparisonSort implements RangeSort {
         : slots.isWhole(prefix) || slots.compare(a, b) <= 0;
   }
 
-  private void mergeChunks(int[] bounds, int chunks, int from, int to) throws IOException {
+  private void mergeChunks(Chunk[] chunks, int from, int to) throws IOException {
+    int count = chunks.length;
     Tournament tournament =
-        new Tournament(chunks <= prefixes.length ? slots : order.newSlots(chunks), chunks);
-    int[] next = Arrays.copyOf(bounds, chunks);
-    for (int chunk = 0; chunk < chunks; chunk++) {
-      keys.locateKey(spareIds[next[chunk]], entry);
-      tournament.enter(chunk, entry);
+        new Tournament(count <= prefixes.length ? slots : order.newSlots(count), count);
+    for (int chunk = 0; chunk < count; chunk++) {
+      tournament.enter(chunk, chunks[chunk].nextKey());
     }
     for (int i = from; i < to; i++) {
       if (i % CHUNK_KEYS == 0) {
         workspace.heartbeat();
       }
-      int chunk = tournament.winner();
-      ids[i] = spareIds[next[chunk]];
-      int at = ++next[chunk];
-      if (at == bounds[chunk + 1]) {
-        tournament.advanceWinner(null);
-        continue;
-      }
-      if (at % PREFETCH == 0) {
-        keys.prefetch(spareIds, at, Math.min(at + PREFETCH, bounds[chunk + 1]));
-      }
-      keys.locateKey(spareIds[at], entry);
-      tournament.advanceWinner(entry);
+      Chunk winner = chunks[tournament.winner()];
+      ids[i] = winner.id();
+      tournament.advanceWinner(winner.nextKey());
     }
   }
 }

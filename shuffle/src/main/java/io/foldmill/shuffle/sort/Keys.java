@@ -11,6 +11,6 @@ public interface Keys {
   /** Points the entry at a key, and returns the offset behind it. */
   int locateKey(int id, Entry entry);
 
-  /** Draws some keys into the cache, so that their misses overlap. */
+  /** Draws up to 256 keys into the cache, so that their misses overlap. */
   void prefetch(int[] ids, int from, int to);
 }

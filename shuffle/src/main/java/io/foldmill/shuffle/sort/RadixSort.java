@@ -18,7 +18,7 @@ final class RadixSort implements RangeSort {
   /** More buckets than this would be more places to write to than the caches can hold open. */
   private static final int MAX_DIGIT_BITS = 11;
 
-  private static final int PREFETCH = 32;
+  private static final int PREFETCH = 64;
 
   private final Keys keys;
   private final PrefixOrder order;
@@ -31,10 +31,12 @@ final class RadixSort implements RangeSort {
   private final Entry entry = new Entry();
   private final Entry first = new Entry();
 
-  /** Start, end and depth of the ranges that tie. Long keys would overflow the call stack. */
-  private int[] ties = new int[3 * 16];
+  // Stacks take the place of recursion, which long keys would overflow and the JIT would unroll.
+  /** The start, end and next depth of ranges whose prefixes tie. */
+  private final IntStack ties = new IntStack();
 
-  private int tiesEnd;
+  /** The start and end of ranges that are still to be sorted by their current prefixes. */
+  private final IntStack buckets = new IntStack();
 
   RadixSort(
       Keys keys,
@@ -58,9 +60,8 @@ final class RadixSort implements RangeSort {
     workspace.heartbeat();
     sortByPrefix(from, to);
     findTies(from, to, PrefixOrder.STEP);
-    while (tiesEnd > 0) {
-      tiesEnd -= 3;
-      breakTie(ties[tiesEnd], ties[tiesEnd + 1], ties[tiesEnd + 2]);
+    while (!ties.isEmpty()) {
+      breakTie(ties.pop(), ties.pop(), ties.pop());
     }
   }
 
@@ -68,15 +69,13 @@ final class RadixSort implements RangeSort {
     if (to - from > counts.length) {
       workspace.heartbeat();
     }
-    int reached = depth;
-    loadPrefixes(from, to, reached);
+    loadPrefixes(from, to, depth);
     sortByPrefix(from, to);
     if (prefixes[from] == prefixes[to - 1] && !order.isWhole(prefixes[from])) {
-      reached = sharedDepth(from, to); // Skips a long shared stretch at once.
-      loadPrefixes(from, to, reached);
-      sortByPrefix(from, to);
+      ties.push(sharedDepth(from, to)).push(to).push(from); // Skips a long shared stretch at once.
+    } else {
+      findTies(from, to, depth + PrefixOrder.STEP);
     }
-    findTies(from, to, reached + PrefixOrder.STEP);
   }
 
   private void loadPrefixes(int from, int to, int depth) {
@@ -115,12 +114,7 @@ final class RadixSort implements RangeSort {
         end++;
       }
       if (end - start > 1 && !order.isWhole(prefix)) {
-        if (tiesEnd == ties.length) {
-          ties = Arrays.copyOf(ties, 2 * tiesEnd);
-        }
-        ties[tiesEnd++] = start;
-        ties[tiesEnd++] = end;
-        ties[tiesEnd++] = nextDepth;
+        ties.push(nextDepth).push(end).push(start);
       }
     }
   }
@@ -130,62 +124,89 @@ final class RadixSort implements RangeSort {
       insertionSort(from, to);
       return;
     }
-    long least = Long.MAX_VALUE;
-    long greatest = Long.MIN_VALUE;
-    for (int i = from; i < to; i++) {
-      least = Math.min(least, prefixes[i]);
-      greatest = Math.max(greatest, prefixes[i]);
+    buckets.push(to).push(from);
+    while (!buckets.isEmpty()) {
+      split(buckets.pop(), buckets.pop());
     }
-    int spanBits = Long.SIZE - Long.numberOfLeadingZeros(greatest - least);
+  }
+
+  /** Sorts a range by one digit. */
+  private void split(int from, int to) {
+    long least = least(from, to);
+    int spanBits = Long.SIZE - Long.numberOfLeadingZeros(span(from, to, least));
     if (spanBits == 0) {
       return;
     }
     int sizeBits = Integer.SIZE - Integer.numberOfLeadingZeros(to - from);
     int digitBits = Math.min(spanBits, Math.min(sizeBits, MAX_DIGIT_BITS));
     int shift = spanBits - digitBits;
-    scatter(from, to, least, shift, 1 << digitBits);
+    Arrays.fill(counts, 0, 1 << digitBits, 0);
+    count(from, to, least, shift);
+    sumCounts(1 << digitBits);
+    scatter(from, to, least, shift);
+    System.arraycopy(sparePrefixes, 0, prefixes, from, to - from);
+    System.arraycopy(spareIds, 0, ids, from, to - from);
     if (shift > 0) {
-      sortBuckets(from, to, least, shift);
+      sortBuckets(from, 1 << digitBits);
     }
   }
 
-  private void scatter(int from, int to, long least, int shift, int buckets) {
-    Arrays.fill(counts, 0, buckets, 0);
+  private long least(int from, int to) {
+    long least = Long.MAX_VALUE;
+    for (int i = from; i < to; i++) {
+      least = Math.min(least, prefixes[i]);
+    }
+    return least;
+  }
+
+  /** Returns a number with the same highest bit as the greatest distance from the least prefix. */
+  private long span(int from, int to, long least) {
+    long bits = 0;
+    for (int i = from; i < to; i++) {
+      bits |= prefixes[i] - least;
+    }
+    return bits;
+  }
+
+  private void count(int from, int to, long least, int shift) {
     for (int i = from; i < to; i++) {
       counts[(int) ((prefixes[i] - least) >>> shift)]++;
     }
-    for (int bucket = 0, start = 0; bucket < buckets; bucket++) {
-      int count = counts[bucket];
-      counts[bucket] = start;
+  }
+
+  /** Turns each bucket's count into its start. */
+  private void sumCounts(int digits) {
+    for (int digit = 0, start = 0; digit < digits; digit++) {
+      int count = counts[digit];
+      counts[digit] = start;
       start += count;
     }
+  }
+
+  /** Moves each bucket's start on to its end. */
+  private void scatter(int from, int to, long least, int shift) {
     for (int i = from; i < to; i++) {
       long prefix = prefixes[i];
       int at = counts[(int) ((prefix - least) >>> shift)]++;
       sparePrefixes[at] = prefix;
       spareIds[at] = ids[i];
     }
-    System.arraycopy(sparePrefixes, 0, prefixes, from, to - from);
-    System.arraycopy(spareIds, 0, ids, from, to - from);
   }
 
-  /** Recurses into the large buckets, and leaves each stretch of small ones to one insertion. */
-  private void sortBuckets(int from, int to, long least, int shift) {
+  /** Leaves the large buckets for later, and sorts each stretch of small ones in one go. */
+  private void sortBuckets(int from, int digits) {
     int stretch = from;
-    for (int i = from; i + INSERTION_LIMIT < to; i++) {
-      long digit = (prefixes[i] - least) >>> shift;
-      int end = i + INSERTION_LIMIT;
-      if ((prefixes[end] - least) >>> shift == digit) {
-        while (end < to && (prefixes[end] - least) >>> shift == digit) {
-          end++;
-        }
-        insertionSort(stretch, i);
-        sortByPrefix(i, end);
+    int start = from;
+    for (int digit = 0; digit < digits; digit++) {
+      int end = from + counts[digit];
+      if (end - start > INSERTION_LIMIT) {
+        insertionSort(stretch, start);
+        buckets.push(end).push(start);
         stretch = end;
-        i = end - 1;
       }
+      start = end;
     }
-    insertionSort(stretch, to);
+    insertionSort(stretch, start);
   }
 
   private void insertionSort(int from, int to) {
