@@ -33,6 +33,7 @@
         <configuration>
           <testClassesDirectory>${project.basedir}/../../hadoop/target/test-classes</testClassesDirectory>
           <includes>
+            <include>io/foldmill/api/JobTest.class</include>
             <include>io/foldmill/differential/*Test.class</include>
             <include>io/foldmill/inputs/*Test.class</include>
           </includes>

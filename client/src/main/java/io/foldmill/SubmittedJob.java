@@ -10,6 +10,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Cluster;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.JobPriority;
@@ -253,13 +254,14 @@ abstract class SubmittedJob extends JobDefinition {
     }
     try {
       JobStatus status = connection.status();
+      JobConf submitted = new JobConf(connection.ask(JobHandle::configuration));
       return String.join(
           "\n",
           "Job: " + status.getJobID(),
           "Job File: " + status.getJobFile(),
           "Job Tracking URL : " + status.getTrackingUrl(),
-          "Number of maps: " + connection.ask(job -> job.taskReports(TaskType.MAP)).size(),
-          "Number of reduces: " + connection.ask(job -> job.taskReports(TaskType.REDUCE)).size(),
+          "Number of maps: " + submitted.getNumMapTasks(),
+          "Number of reduces: " + submitted.getNumReduceTasks(),
           "map() completion: " + status.getMapProgress(),
           "reduce() completion: " + status.getReduceProgress(),
           "Job state: " + status.getState(),

@@ -24,24 +24,28 @@ final class Generics {
   /** Returns the method, as its author wrote it, by which {@code type} overrides this one. */
   static Optional<Method> override(Class<?> type, Method original) {
     Class<?> api = original.getDeclaringClass();
+    // An override with narrower parameters comes with a bridge, in its own class or a subclass.
+    Method bridge = null;
     for (Class<?> owner = type; owner != null && owner != api; owner = owner.getSuperclass()) {
-      List<Method> written = new ArrayList<>();
-      Method exact = null;
+      List<Method> narrower = new ArrayList<>();
       for (Method method : owner.getDeclaredMethods()) {
-        if (method.getName().equals(original.getName())) {
-          if (Arrays.equals(method.getParameterTypes(), original.getParameterTypes())) {
-            exact = method;
-          } else if (!method.isBridge() && takesSubtypes(method, original)) {
-            written.add(method);
-          }
+        if (!method.getName().equals(original.getName())) {
+          continue;
+        }
+        boolean exact = Arrays.equals(method.getParameterTypes(), original.getParameterTypes());
+        if (exact && !method.isBridge()) {
+          return Optional.of(method);
+        } else if (exact) {
+          bridge = method;
+        } else if (!method.isBridge() && takesSubtypes(method, original)) {
+          narrower.add(method);
         }
       }
-      if (exact != null) {
-        // With narrower parameters, the override is a bridge that casts and calls what was written.
-        return Optional.of(exact.isBridge() && written.size() == 1 ? written.get(0) : exact);
+      if (bridge != null && !narrower.isEmpty()) {
+        return Optional.of(narrower.size() == 1 ? narrower.get(0) : bridge);
       }
     }
-    return Optional.empty();
+    return Optional.ofNullable(bridge);
   }
 
   private static boolean takesSubtypes(Method method, Method original) {

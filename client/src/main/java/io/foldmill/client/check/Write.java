@@ -105,7 +105,7 @@ record Write(String key, String value, boolean unconditional) {
 
   private static boolean skips(JumpInsnNode jump, int write, InsnList code) {
     if (code.indexOf(jump.label) > write) {
-      return !(jumpsBack(jump.label.getPrevious(), code) && testsForMoreElements(jump));
+      return !(endsLoop(jump, code) && testsForMoreElements(jump));
     }
     // A jump to the head of a loop that goes on past the write is a "continue".
     for (int at = write; at < code.size(); at++) {
@@ -116,9 +116,10 @@ record Write(String key, String value, boolean unconditional) {
     return false;
   }
 
-  private static boolean jumpsBack(AbstractInsnNode instruction, InsnList code) {
-    return instruction instanceof JumpInsnNode jump
-        && code.indexOf(jump.label) < code.indexOf(jump);
+  /** Says whether it lands just past a jump back to before itself. */
+  private static boolean endsLoop(JumpInsnNode test, InsnList code) {
+    return test.label.getPrevious() instanceof JumpInsnNode back
+        && code.indexOf(back.label) < code.indexOf(test);
   }
 
   private static boolean testsForMoreElements(JumpInsnNode test) {
