@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileUtil;
+import org.slf4j.LoggerFactory;
 
 /**
  * Removes old logs, without a look at every log for every job.
@@ -70,11 +71,21 @@ final class Retention {
     for (Log log : logs) {
       blocks += log.blocks();
       boolean expired = log.written() < oldest || blocks > maxBlocks - maxBlocks / ROOM;
-      if (expired && !log.job().ownerLives()) {
-        Files.deleteIfExists(log.job().lock());
-        FileUtil.fullyDelete(log.job().requests().toFile());
-        Files.deleteIfExists(log.job().log());
+      if (expired) {
+        remove(log.job());
       }
+    }
+  }
+
+  private static void remove(LogFiles job) {
+    try {
+      if (!job.ownerLives()) {
+        Files.deleteIfExists(job.lock());
+        FileUtil.fullyDelete(job.requests().toFile());
+        Files.deleteIfExists(job.log());
+      }
+    } catch (IOException e) { // It must not cost the running job its own log.
+      LoggerFactory.getLogger(History.class).debug("Cannot remove {}", job.log(), e);
     }
   }
 

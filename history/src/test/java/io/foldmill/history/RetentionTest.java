@@ -57,6 +57,19 @@ class RetentionTest {
     assertThat(Arrays.copyOfRange(logs, 55, 80)).allMatch(Files::exists);
   }
 
+  @Test
+  void aLogThatCannotBeRemovedStopsNothing() throws Exception {
+    Path old = age(run(0), Duration.ofDays(9));
+    Path stuck = old.resolveSibling("job_stuck_0001.jsonl");
+    Files.createDirectories(stuck.resolve("not empty"));
+    age(stuck, Duration.ofDays(8));
+
+    conf.set("foldmill.history.days", "7");
+
+    assertThat(run(0)).content().contains("\"ended\"");
+    assertThat(old).doesNotExist();
+  }
+
   private Path run(int stderrBytes) {
     ScriptedJob job = new ScriptedJob(History.in(state), "", conf);
     job.start(0);
