@@ -34,6 +34,8 @@ import org.apache.commons.compress.archivers.ArchiveOutputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.io.compress.DefaultCodec;
+import org.apache.hadoop.io.compress.GzipCodec;
 import org.apache.log4j.Logger;
 import org.apache.log4j.SimpleLayout;
 import org.apache.log4j.WriterAppender;
@@ -97,6 +99,33 @@ class InputFilesTest {
     write("plain.bz2", Packing.BZIP2.pack(expect("", 60_000).getBytes(UTF_8)));
 
     assertReads(reading, in);
+  }
+
+  /** This one is large enough to be decoded on a thread of its own. */
+  @Test
+  void readsALargeFileInOrderOrNotAtAll() throws Exception {
+    byte[] packed = Packing.GZIP.pack(expect("", 300_000).getBytes(UTF_8));
+
+    assertThat(copy(Reading.TEXT, write("a.gz", packed)).lines().equals(expected)).isTrue();
+    assertFails(Reading.TEXT, "a.gz", cut(packed), "ends early");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"TEXT", "COMBINED", "OLD_TEXT"})
+  void theJobsOwnCodecWins(Reading reading) throws Exception {
+    settings.put(
+        "io.compression.codecs", GzipCodec.class.getName() + "," + ZlibAsXz.class.getName());
+    write("a.xz", Packing.DEFLATE.pack(expect("own ", 9).getBytes(UTF_8)));
+    write("a.gz", Packing.GZIP.pack(expect("gzip ", 9).getBytes(UTF_8)));
+
+    assertReads(reading, in);
+  }
+
+  static final class ZlibAsXz extends DefaultCodec {
+    @Override
+    public String getDefaultExtension() {
+      return ".xz";
+    }
   }
 
   @Test

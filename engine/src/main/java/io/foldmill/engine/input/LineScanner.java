@@ -69,21 +69,22 @@ final class LineScanner {
     int end = findEnding();
     if (end + longestEnding > limit) {
       line.clear();
-      return nextAcrossBuffers(line);
+      return nextAcrossBuffers(line, Long.MAX_VALUE);
     }
     line.set(buffer, at, end - at);
     at = end + endingLength(end);
     return true;
   }
 
-  void skipLine() throws IOException {
-    nextAcrossBuffers(null);
+  /** Passes over a line, but gives up somewhere beyond {@code last} if it is that long. */
+  void skipLine(long last) throws IOException {
+    nextAcrossBuffers(null, last);
   }
 
-  private boolean nextAcrossBuffers(@Nullable Text line) throws IOException {
+  private boolean nextAcrossBuffers(@Nullable Text line, long last) throws IOException {
     long start = position();
     int end = findEnding();
-    while (end + longestEnding > limit && !drained) {
+    while (end + longestEnding > limit && !drained && position() <= last) {
       // The last bytes may be the start of an ending, so they are looked at again.
       take(line, Math.max(at, limit - longestEnding + 1), start);
       refill();

@@ -51,7 +51,8 @@ final class SplitLines implements Closeable, Positioned {
     this.raw = raw;
     this.decoded = !file.isStoredAsIs(raw);
     if (decoded) {
-      text = piece.start() == 0 ? file.decode(raw) : InputStream.nullInputStream();
+      InputStream whole = piece.start() == 0 ? file.decode(raw) : InputStream.nullInputStream();
+      text = piece.length() < ReadAhead.WORTHWHILE ? whole : new ReadAhead(whole);
       scanner = new LineScanner(text, file.name(), 0, 4 * piece.length(), delimiter);
       last = Long.MAX_VALUE;
     } else {
@@ -61,7 +62,7 @@ final class SplitLines implements Closeable, Positioned {
       last = piece.end() + (delimiter == null ? 0 : delimiter.length - 1);
     }
     if (piece.start() != 0) {
-      scanner.skipLine();
+      scanner.skipLine(last);
     }
     first = scanner.position();
     offset = first;

@@ -11,6 +11,7 @@ import io.foldmill.engine.codec.PlainText;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -189,7 +190,11 @@ final class Survey {
   }
 
   private static boolean isBrokenLink(File file) {
-    return !file.exists() && Files.isSymbolicLink(file.toPath());
+    try {
+      return !file.exists() && Files.isSymbolicLink(file.toPath());
+    } catch (InvalidPathException e) {
+      return false; // The locale cannot spell its name. Opening it says so.
+    }
   }
 
   /** A folder that cannot be listed is Hadoop's to report. */

@@ -1,14 +1,17 @@
 package io.foldmill.engine.input;
 
+import io.foldmill.engine.codec.PlainText;
 import java.io.IOException;
 import java.util.Objects;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.mapreduce.InputFormat;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.input.CombineFileSplit;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
+import org.apache.hadoop.mapreduce.lib.input.LineRecordReader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,7 +93,10 @@ final class WatchedReader<K, V> extends RecordReader<K, V> implements Positioned
 
   @Override
   public String position() {
-    return watch.position();
+    LongWritable offset = reader instanceof LineRecordReader lines ? lines.getCurrentKey() : null;
+    return offset == null || !(split instanceof FileSplit file)
+        ? watch.position()
+        : PlainText.nameOf(file.getPath()) + " at byte " + offset;
   }
 
   @Override

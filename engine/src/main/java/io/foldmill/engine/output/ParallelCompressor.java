@@ -2,16 +2,15 @@ package io.foldmill.engine.output;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
 import org.apache.hadoop.io.compress.BZip2Codec;
 import org.apache.hadoop.io.compress.CompressionCodec;
@@ -45,7 +44,7 @@ final class ParallelCompressor extends OutputStream {
 
   private final CompressionCodec codec;
   private final OutputStream out;
-  private final Queue<FutureTask<ByteArrayOutputStream>> pending = new ArrayDeque<>();
+  private final Queue<CompletableFuture<ByteArrayOutputStream>> pending = new ArrayDeque<>();
   private byte[] chunk = {};
   private int size;
   private boolean closed;
@@ -96,19 +95,22 @@ final class ParallelCompressor extends OutputStream {
     }
   }
 
-  private void submit(boolean toHelper) {
+  private void submit(boolean toHelper) throws IOException {
     byte[] bytes = chunk;
     int length = size;
-    FutureTask<ByteArrayOutputStream> task = new FutureTask<>(() -> compress(bytes, length));
-    pending.add(task);
-    if (toHelper) {
-      THREADS.execute(
-          () -> {
-            task.run();
-            HELPERS.release();
-          });
-    } else {
-      task.run();
+    pending.add(
+        toHelper
+            ? CompletableFuture.supplyAsync(() -> compressAsHelper(bytes, length), THREADS)
+            : CompletableFuture.completedFuture(compress(bytes, length)));
+  }
+
+  private ByteArrayOutputStream compressAsHelper(byte[] bytes, int length) {
+    try {
+      return compress(bytes, length);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } finally {
+      HELPERS.release();
     }
   }
 
@@ -122,20 +124,8 @@ final class ParallelCompressor extends OutputStream {
 
   /** Writes the chunks that are ready, in order, and waits until few enough are left. */
   private void writeFinished(int mostLeft) throws IOException {
-    boolean interrupted = Thread.interrupted(); // A task's stale flag must not lose its output.
-    try {
-      while (pending.size() > mostLeft || (!pending.isEmpty() && pending.element().isDone())) {
-        pending.remove().get().writeTo(out);
-      }
-    } catch (InterruptedException e) {
-      interrupted = true;
-      throw new InterruptedIOException("Stopped while compressing");
-    } catch (ExecutionException e) {
-      throw new IOException("Cannot compress the output", e.getCause());
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
+    while (pending.size() > mostLeft || (!pending.isEmpty() && pending.element().isDone())) {
+      pending.remove().join().writeTo(out);
     }
   }
 }
