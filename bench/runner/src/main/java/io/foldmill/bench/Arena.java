@@ -13,6 +13,9 @@ import org.apache.commons.io.FileUtils;
 
 /** Runs trials in a cache folder, and holds their outputs against stock Hadoop's. */
 final class Arena {
+  private static final String ORACLE_HEAP = "8g";
+  private static final int ORACLE_CORES = 4;
+
   private final Path cache;
   private final Setup setup;
 
@@ -77,31 +80,39 @@ final class Arena {
   }
 
   private void check(Trial trial, Digest output) throws IOException, InterruptedException {
+    Workload workload = trial.workload();
+    Engine oracle = oracleOf(trial);
     if (!Files.exists(expectation(trial))) {
-      System.err.printf("Running %s on Hadoop once, to learn its output.%n", trial.workload());
-      Trial oracle =
-          trial(
-              trial.workload(),
-              Engine.TUNED,
-              new Setup(trial.setup().scale(), "4g", Math.min(setup.cores(), 4)));
-      remember(trial, rehearse(oracle));
+      System.err.printf("Running %s on %s once, to learn its output.%n", workload, oracle.title);
+      Setup ample =
+          new Setup(trial.setup().scale(), ORACLE_HEAP, Math.min(setup.cores(), ORACLE_CORES));
+      remember(trial, rehearse(trial(workload, oracle, ample)));
     }
     Digest expected = Digest.parse(Files.readString(expectation(trial)));
-    if (output.lines() == 0
-        || !output.agreesWith(expected, trial.engine().keepsOrder(trial.workload()))) {
+    boolean inOrder = trial.engine().keepsOrder(workload) && oracle.keepsOrder(workload);
+    if (output.lines() == 0 || !output.agreesWith(expected, inOrder)) {
       throw new IOException(
-          "The output in %s is %s, but Hadoop's is %s."
-              .formatted(trial.output(), output, expected));
+          "The output in %s is %s, but %s gave %s."
+              .formatted(trial.output(), output, oracle.title, expected));
     }
   }
 
+  /** Hadoop would take many minutes over ten times the input. */
+  private static Engine oracleOf(Trial trial) {
+    return trial.engine() == Engine.TENFOLD && Engine.DUCKDB.runs(trial.workload())
+        ? Engine.DUCKDB
+        : Engine.TUNED;
+  }
+
   private void remember(Trial trial, Digest output) throws IOException {
-    Files.createDirectories(cache.resolve("expected"));
+    Files.createDirectories(expectation(trial).getParent());
     Path draft = Files.writeString(trial.folder().resolve("digest"), output.toText());
     Files.move(draft, expectation(trial), StandardCopyOption.ATOMIC_MOVE);
   }
 
   private Path expectation(Trial trial) {
-    return cache.resolve("expected/" + trial.workload() + "-" + trial.input().getFileName());
+    return cache.resolve(
+        "expected/%s/%s-%s"
+            .formatted(oracleOf(trial), trial.workload(), trial.input().getFileName()));
   }
 }

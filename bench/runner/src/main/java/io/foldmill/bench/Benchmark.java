@@ -92,13 +92,14 @@ public final class Benchmark implements Callable<Integer> {
           arena.trial(Workload.TINY, Engine.FOLDMILL)); // The launcher builds on first use.
     }
     System.out.printf(
-        "%d cores (%s), Java %s, heap %s, scale %s, median of %d.%n%n",
+        "%d cores (%s), Java %s, heap %s, scale %s, median of %d%s.%n%n",
         cores,
         System.getProperty("os.arch"),
         System.getProperty("java.version"),
         heap,
         scale,
-        runs);
+        runs,
+        once.isEmpty() ? "" : " (one run of " + once + ")");
     List<String> failures = new ArrayList<>();
     for (Comparison comparison : comparisons) {
       Results results = measure(arena, comparison, failures);
@@ -107,8 +108,7 @@ public final class Benchmark implements Callable<Integer> {
         Files.writeString(chart, Chart.draw(results));
       }
     }
-    System.out.println(
-        failures.isEmpty() ? "Every output agrees with Hadoop's." : String.join("\n", failures));
+    System.out.println(failures.isEmpty() ? "Every output is right." : String.join("\n", failures));
     return failures.isEmpty() ? 0 : 1;
   }
 
