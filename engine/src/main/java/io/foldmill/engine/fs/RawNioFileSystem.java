@@ -1,5 +1,6 @@
 package io.foldmill.engine.fs;
 
+import io.foldmill.collector.PermanentFault;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -305,8 +306,8 @@ public final class RawNioFileSystem extends RawLocalFileSystem {
     try {
       return file.toPath();
     } catch (InvalidPathException e) {
-      throw new IOException(
-          "The name " + file + " cannot be spelt in this locale. Set LC_ALL=C.UTF-8.", e);
+      throw new PermanentFault(
+          "The name " + file + " cannot be spelt in this locale.", "Set LC_ALL=C.UTF-8.", e);
     }
   }
 
