@@ -1,9 +1,8 @@
 package io.foldmill.collector;
 
-import io.foldmill.shuffle.order.ByteSlots;
 import io.foldmill.shuffle.order.KeyOrder;
-import io.foldmill.shuffle.order.KeySlots;
 import java.lang.reflect.Constructor;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.RawComparator;
@@ -14,6 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One of a job's comparators: an instance for each thread, and the fastest way to apply it. */
 final class KeyComparator<K> {
+  private static final Set<String> BY_FIELDS =
+      Set.of(
+          "org.apache.hadoop.mapreduce.lib.partition.KeyFieldBasedComparator",
+          "org.apache.hadoop.mapred.lib.KeyFieldBasedComparator");
+
   private final Supplier<RawComparator<K>> instances;
   private final KeyOrder order;
 
@@ -60,24 +64,24 @@ final class KeyComparator<K> {
 
   private static <K> KeyComparator<K> of(
       RawComparator<K> sample, Supplier<RawComparator<K>> instances, Schema<K, ?> schema) {
-    KeyOrder order = KnownOrders.find(sample, schema);
-    if (order == null) {
-      order =
-          ObjectSlots.canStandIn(sample)
-              ? count -> new ObjectSlots((WritableComparator) instances.get(), count, schema.scope)
-              : count -> rawSlots(instances.get(), count);
-    }
-    return new KeyComparator<>(instances, order);
+    return new KeyComparator<>(instances, orderOf(sample, instances, schema));
   }
 
-  private static KeySlots rawSlots(RawComparator<?> comparator, int count) {
-    return new ByteSlots(count) {
-      @Override
-      protected int compare(
-          byte[] a, int aOffset, int aLength, byte[] b, int bOffset, int bLength) {
-        return comparator.compare(a, aOffset, aLength, b, bOffset, bLength);
-      }
-    };
+  private static <K> KeyOrder orderOf(
+      RawComparator<K> sample, Supplier<RawComparator<K>> instances, Schema<K, ?> schema) {
+    KeyOrder known = KnownOrders.find(sample, schema);
+    if (known != null) {
+      return known;
+    }
+    if (ObjectSlots.canStandIn(sample)) {
+      return count -> new ObjectSlots((WritableComparator) instances.get(), count, schema.scope);
+    }
+    FieldOrder fields =
+        BY_FIELDS.contains(sample.getClass().getName()) ? FieldOrder.of(schema.scope.conf()) : null;
+    if (fields != null) {
+      return count -> fields.newSlots(instances.get(), count);
+    }
+    return count -> new RawSlots(instances.get(), count);
   }
 
   KeyOrder order() {

@@ -52,7 +52,7 @@ public final class ReduceInput<K, V> implements Closeable {
     new GroupContext<>(feed, writer, committer).run(reducer, open());
   }
 
-  /** Calls {@code reduce} for each group. The caller closes the reducer. */
+  /** Calls the reducer once for each group. The caller closes the reducer. */
   public <KO, VO> void feed(
       org.apache.hadoop.mapred.Reducer<K, V, KO, VO> reducer, OutputCollector<KO, VO> output)
       throws IOException {

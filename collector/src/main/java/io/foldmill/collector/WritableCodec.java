@@ -43,13 +43,36 @@ final class WritableCodec<T extends Writable> implements Codec<T> {
     return new CheckingDecoder();
   }
 
+  /**
+   * Reads straight from the array for as long as that goes smoothly. At the first hitch, which may
+   * be no more than a cast to a stream, it reads that record and all later ones as Hadoop does.
+   */
   private final class CheckingDecoder implements Decoder<T> {
+    private final ArrayInput array = new ArrayInput();
     private final DataInputBuffer in = new DataInputBuffer();
+    private boolean needsStream;
     private boolean warned;
 
     @Override
     public T decode(@Nullable T reuse, byte[] bytes, int offset, int length) throws IOException {
       T writable = reuse != null ? reuse : factory.get();
+      if (needsStream) {
+        return readStream(writable, bytes, offset, length);
+      }
+      array.reset(bytes, offset, length);
+      try {
+        writable.readFields(array);
+        if (array.isAtEnd()) {
+          return writable;
+        }
+      } catch (IOException | RuntimeException e) {
+        // If the fault is the class's own, the stream will meet it too.
+      }
+      needsStream = true;
+      return readStream(factory.get(), bytes, offset, length);
+    }
+
+    private T readStream(T writable, byte[] bytes, int offset, int length) throws IOException {
       in.reset(bytes, offset, length);
       try {
         writable.readFields(in);

@@ -205,7 +205,7 @@ final class GroupTable {
     slots[slot] = (hash & ~ID_MASK) | (id + 1);
     groups[WORDS * id + KEY_LOW] = lows[record];
     groups[WORDS * id + KEY_HIGH] = highs[record];
-    groups[WORDS * id + STATE] = shape << SHAPE_SHIFT | (long) kind << KIND_SHIFT;
+    groups[WORDS * id + STATE] = (shape << SHAPE_SHIFT) | ((long) kind << KIND_SHIFT);
     groups[WORDS * id + VALUE] = token;
     firstSlices[id] = Slices.NONE;
     ids[record] = id;

@@ -53,7 +53,7 @@ public final class RunMaker {
 
   /** Returns at least one run, in the order of their records. The caller must close them. */
   public List<Run> finish() throws IOException {
-    if (bufferedRecords > 0 || runs.isEmpty()) {
+    if (bufferedRecords > 0 || runs.isEmpty() || !uncombined.isEmpty()) {
       emptyBuffer(false);
     }
     buffer.release();

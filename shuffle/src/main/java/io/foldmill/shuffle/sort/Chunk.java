@@ -17,7 +17,9 @@ final class Chunk {
   private final int end;
   private final Entry entry = new Entry();
   private final byte[] staged = new byte[STAGED_BYTES + Bytes.MAX_VARINT];
+  private final int[] stagedIds = new int[STAGED_KEYS];
   private int next;
+  private int stagedStart;
   private int stagedEnd;
   private int stagedOffset;
   private int prefetchedEnd;
@@ -46,13 +48,15 @@ final class Chunk {
 
   /** Returns the id of the key that was returned last. */
   int id() {
-    return ids[next - 1];
+    return stagedIds[next - 1 - stagedStart];
   }
 
   private boolean stage() {
     int last = Math.min(next + STAGED_KEYS, end);
     keys.prefetch(ids, Math.max(next, prefetchedEnd), last);
     prefetchedEnd = last;
+    stagedStart = next;
+    System.arraycopy(ids, next, stagedIds, 0, last - next);
     for (int at = 0; stagedEnd < last; stagedEnd++) {
       keys.locateKey(ids[stagedEnd], entry);
       if (entry.keyLength > STAGED_BYTES - at) {
