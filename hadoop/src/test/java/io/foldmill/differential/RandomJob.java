@@ -62,7 +62,7 @@ record RandomJob(
     boolean oldMapper = random.nextBoolean();
     return new RandomJob(
         seed,
-        KeyType.values()[seed % KeyType.values().length],
+        List.of(KeyType.values()).get(seed % KeyType.values().length),
         oldMapper,
         random.nextInt(5) == 0 ? !oldMapper : oldMapper,
         random.nextInt(3) == 0,

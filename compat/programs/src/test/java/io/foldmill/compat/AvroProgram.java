@@ -26,21 +26,37 @@ import org.apache.hadoop.mapreduce.Reducer;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 
-/** Counts words under record keys into Avro files with the new API, then totals them by length with the old. */
+/**
+ * Counts words under record keys into Avro files with the new API, then totals them by length with
+ * the old.
+ */
+@SuppressWarnings("SameNameButDifferent") // Mappers and reducers each have a Context.
 public final class AvroProgram {
-  private static final Schema WORD = SchemaBuilder.record("Word").fields()
-      .name("length").orderDescending().type().intType().noDefault()
-      .requiredString("text")
-      .name("count").orderIgnore().type().longType().noDefault()
-      .endRecord();
+  private static final Schema WORD =
+      SchemaBuilder.record("Word")
+          .fields()
+          .name("length")
+          .orderDescending()
+          .type()
+          .intType()
+          .noDefault()
+          .requiredString("text")
+          .name("count")
+          .orderIgnore()
+          .type()
+          .longType()
+          .noDefault()
+          .endRecord();
   private static final Schema LONG = Schema.create(Schema.Type.LONG);
   private static final Schema TOTAL = Pair.getPairSchema(Schema.create(Schema.Type.INT), LONG);
 
   private AvroProgram() {}
 
-  static class WordMapper extends Mapper<LongWritable, Text, AvroKey<GenericRecord>, AvroValue<Long>> {
+  static class WordMapper
+      extends Mapper<LongWritable, Text, AvroKey<GenericRecord>, AvroValue<Long>> {
     @Override
-    protected void map(LongWritable offset, Text line, Context context) throws IOException, InterruptedException {
+    protected void map(LongWritable offset, Text line, Context context)
+        throws IOException, InterruptedException {
       for (String text : line.toString().split(" ")) {
         GenericRecord word = new GenericData.Record(WORD);
         word.put("length", text.length());
@@ -51,9 +67,13 @@ public final class AvroProgram {
     }
   }
 
-  static class CountReducer extends Reducer<AvroKey<GenericRecord>, AvroValue<Long>, AvroKey<GenericRecord>, NullWritable> {
+  static class CountReducer
+      extends Reducer<
+          AvroKey<GenericRecord>, AvroValue<Long>, AvroKey<GenericRecord>, NullWritable> {
     @Override
-    protected void reduce(AvroKey<GenericRecord> word, Iterable<AvroValue<Long>> ones, Context context) throws IOException, InterruptedException {
+    protected void reduce(
+        AvroKey<GenericRecord> word, Iterable<AvroValue<Long>> ones, Context context)
+        throws IOException, InterruptedException {
       long count = 0;
       for (AvroValue<Long> one : ones) {
         count += one.datum();
@@ -65,7 +85,9 @@ public final class AvroProgram {
 
   static class LengthMapper extends AvroMapper<GenericRecord, Pair<Integer, Long>> {
     @Override
-    public void map(GenericRecord word, AvroCollector<Pair<Integer, Long>> output, Reporter reporter) throws IOException {
+    public void map(
+        GenericRecord word, AvroCollector<Pair<Integer, Long>> output, Reporter reporter)
+        throws IOException {
       long count = (Long) word.get("count");
       output.collect(total((Integer) word.get("length"), count * count));
     }
@@ -73,7 +95,12 @@ public final class AvroProgram {
 
   static class TotalReducer extends AvroReducer<Integer, Long, Pair<Integer, Long>> {
     @Override
-    public void reduce(Integer length, Iterable<Long> counts, AvroCollector<Pair<Integer, Long>> output, Reporter reporter) throws IOException {
+    public void reduce(
+        Integer length,
+        Iterable<Long> counts,
+        AvroCollector<Pair<Integer, Long>> output,
+        Reporter reporter)
+        throws IOException {
       long sum = 0;
       for (long count : counts) {
         sum += count;

@@ -20,26 +20,33 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 
 /** Counts words into Parquet files, then reads those back into text. */
+@SuppressWarnings("SameNameButDifferent") // Mappers and reducers each have a Context.
 public final class ParquetProgram {
-  private static final MessageType COUNT = MessageTypeParser.parseMessageType("message count { required binary word (UTF8); required int32 count; }");
+  private static final MessageType COUNT =
+      MessageTypeParser.parseMessageType(
+          "message count { required binary word (UTF8); required int32 count; }");
 
   private ParquetProgram() {}
 
   static class CountReducer extends Reducer<Text, IntWritable, Void, Group> {
     @Override
-    protected void reduce(Text word, Iterable<IntWritable> ones, Context context) throws IOException, InterruptedException {
+    protected void reduce(Text word, Iterable<IntWritable> ones, Context context)
+        throws IOException, InterruptedException {
       int count = 0;
       for (IntWritable one : ones) {
         count += one.get();
       }
-      context.write(null, new SimpleGroup(COUNT).append("word", word.toString()).append("count", count));
+      context.write(
+          null, new SimpleGroup(COUNT).append("word", word.toString()).append("count", count));
     }
   }
 
   static class RowMapper extends Mapper<Void, Group, Text, IntWritable> {
     @Override
-    protected void map(Void none, Group row, Context context) throws IOException, InterruptedException {
-      context.write(new Text(row.getString("word", 0)), new IntWritable(row.getInteger("count", 0)));
+    protected void map(Void none, Group row, Context context)
+        throws IOException, InterruptedException {
+      context.write(
+          new Text(row.getString("word", 0)), new IntWritable(row.getInteger("count", 0)));
     }
   }
 
@@ -52,7 +59,8 @@ public final class ParquetProgram {
     write.setOutputFormatClass(ExampleOutputFormat.class);
     ExampleOutputFormat.setSchema(write, COUNT);
     ExampleOutputFormat.setCompression(write, CompressionCodecName.SNAPPY);
-    if (!write.waitForCompletion(true) || !new File("table/_metadata").exists()) { // Parquet's committer writes it.
+    if (!write.waitForCompletion(true)
+        || !new File("table/_metadata").exists()) { // Parquet's committer writes it.
       System.exit(1);
     }
 
