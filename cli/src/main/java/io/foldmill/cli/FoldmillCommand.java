@@ -75,7 +75,11 @@ final class FoldmillCommand {
     GlobalOptions.specs().forEach(command::addOption);
     command.addOption(OptionSpec.builder("--help").usageHelp(true).hidden(true).build());
     PositionalParamSpec.Builder first =
-        PositionalParamSpec.builder().index("0").arity("0..1").paramLabel("ARGUMENT");
+        PositionalParamSpec.builder()
+            .index("0")
+            .arity("0..1")
+            .paramLabel("ARGUMENT")
+            .description("As in the usage line.");
     if (program.firstWords().isEmpty()) {
       first.type(File.class);
     } else {

@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import picocli.CommandLine.ExitCode;
 
 /** The entry point of {@code bin/foldmill}. */
 public final class Main {
@@ -21,6 +22,11 @@ public final class Main {
     Deque<String> words = new ArrayDeque<>(Arrays.asList(args));
     GlobalOptions.takeFrom(words);
 
+    if (words.isEmpty()) {
+      FoldmillCommand.commandLine().usage(System.err);
+      System.exit(ExitCode.USAGE);
+    }
+
     // Programs bypass picocli, whose model takes longer to build than a small job takes to run.
     Program program = Program.named(words.peek());
     if (program == null) {
@@ -29,6 +35,11 @@ public final class Main {
     }
     words.pop();
     GlobalOptions.takeFrom(words);
+    if (program == Program.EXAMPLE && !words.isEmpty()) {
+      String name = words.pop();
+      GlobalOptions.takeFrom(words);
+      words.push(name);
+    }
     if ("--help".equals(words.peek())) {
       FoldmillCommand.commandLine().execute(program.command(), "--help");
       return;

@@ -44,6 +44,8 @@ class LauncherIT {
         "jra, Did you mean 'jar'?",
         "--thread 2, Did you mean '--threads'?",
         "example wordcuont, Did you mean 'wordcount'?",
+        "fs -mkdri, Did you mean '-mkdir'?",
+        "example wordcount in out -Da=b, comes too late",
         "--threads lots jar, needs a number",
         "example pi 2 many, SAMPLES must be a count",
         "example grep in out, Usage: foldmill example grep"

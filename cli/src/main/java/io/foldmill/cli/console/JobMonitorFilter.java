@@ -21,10 +21,18 @@ final class JobMonitorFilter {
   /** Most of the lines name no job, but one thread waits for one job at a time. */
   private final ThreadLocal<Watching> watching = ThreadLocal.withInitial(() -> Watching.OTHER);
 
+  /** Streaming puts its own "Error launching job" before the reason for a refusal. */
+  static String withoutPreamble(String message) {
+    return message.startsWith("Error ")
+        ? message.replaceFirst("^Error [Ll]aunching.*? : ", "")
+        : message;
+  }
+
   boolean isNews(String message) {
     if (message.startsWith("Running job: ")) {
       watching.set(message.contains(EMBEDDED_JOB) ? Watching.EMBEDDED : Watching.OTHER);
-    } else if (message.startsWith("Job " + EMBEDDED_JOB) && message.contains(" failed with state ")) {
+    } else if (message.startsWith("Job " + EMBEDDED_JOB)
+        && message.contains(" failed with state ")) {
       watching.set(Watching.FAILED);
     }
     if (message.startsWith("Counters: ")) {

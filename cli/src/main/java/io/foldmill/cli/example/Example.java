@@ -82,6 +82,12 @@ public enum Example {
 
   private void check(List<String> args) {
     String usage = "Usage: foldmill example " + command() + " [-D KEY=VALUE]... " + synopsis;
+    // Only grep's pattern may start with a dash.
+    for (String arg : this == GREP ? args.subList(0, Math.min(2, args.size())) : args) {
+      if (arg.startsWith("-")) {
+        throw new UsageException("The option " + arg + " is unknown, or comes too late.\n" + usage);
+      }
+    }
     if (args.size() < fewestArguments || args.size() > mostArguments) {
       throw new UsageException("Wrong number of arguments.\n" + usage);
     }

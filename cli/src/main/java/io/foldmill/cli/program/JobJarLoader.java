@@ -30,16 +30,17 @@ final class JobJarLoader extends URLClassLoader {
   }
 
   private final JarFile jar;
-  private @Nullable File unpacked;
+  private Pattern unpacked = Pattern.compile("(?!)"); // Matches nothing.
+  private @Nullable File folder;
 
   JobJarLoader(JarFile jar) throws IOException {
     super(new URL[] {urlOf(new File(jar.getName()))}, JobJarLoader.class.getClassLoader());
     this.jar = jar;
     Set<String> nested = nestedClasspath(jar);
     if (!nested.isEmpty()) {
-      File folder = unpack("(classes|lib)/.*");
+      File root = unpack("(classes|lib)/.*");
       for (String name : nested) {
-        addURL(urlOf(new File(folder, name)));
+        addURL(urlOf(new File(root, name)));
       }
     }
   }
@@ -47,7 +48,7 @@ final class JobJarLoader extends URLClassLoader {
   @Override
   public @Nullable URL findResource(String name) {
     // A class's URL must stay within the jar: that is how setJarByClass finds it.
-    if (name.endsWith(".class") || jar.getEntry(name) == null) {
+    if (name.endsWith(".class") || (!name.isEmpty() && jar.getEntry(name) == null)) {
       return super.findResource(name);
     }
     try {
@@ -85,26 +86,29 @@ final class JobJarLoader extends URLClassLoader {
   }
 
   private synchronized File unpackResource(String name) throws IOException {
-    File file = new File(folder(), name);
-    if (!file.isFile()) {
-      unpack(Pattern.quote(name) + (name.endsWith("/") ? ".*" : "(/.*)?"));
+    if (unpacked.matcher(name).matches()) {
+      return new File(folder(), name);
     }
-    return file;
+    boolean isFolder = name.isEmpty() || name.endsWith("/");
+    return new File(unpack(Pattern.quote(name) + (isFolder ? ".*" : "(/.*)?")), name);
   }
 
-  private File unpack(String entries) throws IOException {
-    RunJar.unJar(new File(jar.getName()), folder(), Pattern.compile(entries));
+  /** Unpacks the entries that match, but none twice, since the first copy may be in use. */
+  private synchronized File unpack(String entries) throws IOException {
+    Pattern missing = Pattern.compile("(?!(" + unpacked + ")$)" + entries);
+    RunJar.unJar(new File(jar.getName()), folder(), missing);
+    unpacked = Pattern.compile(unpacked + "|" + entries);
     return folder();
   }
 
   private synchronized File folder() throws IOException {
-    if (unpacked == null) {
-      File folder = Files.createTempDirectory("foldmill-jar").toFile();
+    if (folder == null) {
+      File created = Files.createTempDirectory("foldmill-jar").toFile();
       ShutdownHookManager.get()
-          .addShutdownHook(() -> FileUtil.fullyDelete(folder), RunJar.SHUTDOWN_HOOK_PRIORITY);
-      unpacked = folder;
+          .addShutdownHook(() -> FileUtil.fullyDelete(created), RunJar.SHUTDOWN_HOOK_PRIORITY);
+      folder = created;
     }
-    return unpacked;
+    return folder;
   }
 
   private static URL urlOf(File file) throws IOException {

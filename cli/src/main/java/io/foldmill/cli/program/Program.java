@@ -3,9 +3,6 @@ package io.foldmill.cli.program;
 import io.foldmill.cli.example.Example;
 import java.util.List;
 import java.util.Locale;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FsShell;
-import org.apache.hadoop.util.ToolRunner;
 import org.jspecify.annotations.Nullable;
 
 /** A command that passes the rest of the command line, unread, to a Hadoop program. */
@@ -62,7 +59,7 @@ public enum Program {
       case JAR -> JobJar.run(args);
       case STREAMING -> Streaming.run(args);
       case EXAMPLE -> Example.run(args);
-      case FS -> ToolRunner.run(new Configuration(), new FsShell(), args.toArray(new String[0]));
+      case FS -> FileShell.run(args);
     };
   }
 }
