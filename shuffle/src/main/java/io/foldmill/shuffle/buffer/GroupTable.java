@@ -287,7 +287,7 @@ final class GroupTable {
   }
 
   private static int hash(long low, long high, long shape) {
-    return (int) (mix(mix(low) + high + (shape << SHAPE_SHIFT)) * 0xD6E8FEB86659FD93L >>> 32);
+    return (int) ((mix(mix(low) + high + (shape << SHAPE_SHIFT)) * 0xD6E8FEB86659FD93L) >>> 32);
   }
 
   private static long digest(byte[] key, int offset, int length) {

@@ -61,7 +61,7 @@ public final class MapOutputs {
     return switch (keys) {
       case ZIPF -> {
         long rank = (long) Math.pow(400_000, random.nextDouble());
-        yield Long.toString(rank * 0x9E3779B97F4A7C15L >>> (28 + rank % 20), 36);
+        yield Long.toString((rank * 0x9E3779B97F4A7C15L) >>> (28 + rank % 20), 36);
       }
       case UNIQUE -> Long.toString(random.nextLong() >>> 1, 36);
       case SHARED_PREFIX -> "/shared".repeat(9).substring(3) + key(Keys.UNIQUE, random);
