@@ -41,11 +41,10 @@ abstract class DirectCodec<T> implements Codec<T>, Codec.Decoder<T> {
       return text -> {
         int length = text.getLength();
         if (length <= Byte.MAX_VALUE) {
-          target.write(length);
+          target.writeCounted(text.getBytes(), (byte) length);
         } else {
-          WritableUtils.writeVInt(out, length);
+          text.write(out);
         }
-        target.write(text.getBytes(), 0, length);
       };
     }
 

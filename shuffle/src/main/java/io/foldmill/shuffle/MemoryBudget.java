@@ -136,6 +136,7 @@ public final class MemoryBudget {
           parked.addFirst(new Parked(contents, bytes));
           parkedBytes += bytes;
           close();
+          fits(0);
         }
       }
     }

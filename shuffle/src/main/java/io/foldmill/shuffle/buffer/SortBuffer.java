@@ -5,6 +5,7 @@ import io.foldmill.shuffle.Workspace;
 import io.foldmill.shuffle.format.RecordBatch;
 import io.foldmill.shuffle.order.KeyOrder;
 import io.foldmill.shuffle.order.PrefixOrder;
+import io.foldmill.shuffle.sort.Sorter;
 import java.io.IOException;
 
 /**
@@ -83,7 +84,8 @@ public final class SortBuffer {
 
   private void renewLease() throws IOException {
     leasedBytes = storage.capacityBytes() + LEASE_STEP;
-    overdrawn = !lease.resize(leasedBytes);
+    int loadedKeys = order instanceof PrefixOrder ? 0 : Sorter.LOADED_KEYS_BYTES;
+    overdrawn = !lease.resize(leasedBytes + loadedKeys);
   }
 
   /** Returns the records in order. The buffer must be cleared before it takes more. */

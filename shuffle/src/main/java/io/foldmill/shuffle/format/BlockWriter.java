@@ -30,6 +30,10 @@ public abstract class BlockWriter {
   private int blockStart = NONE;
   private int openKeyOffset;
   private int openKeyLength = NONE;
+
+  /** The open key's last bytes. Reading them back from the chunk would wait for all its stores. */
+  private long openKeyEnding;
+
   private long bytesHandedOver;
   private long valueBytes;
   private int largestBlock;
@@ -63,15 +67,18 @@ public abstract class BlockWriter {
 
   /** Makes room for values under a key, and returns where they belong. */
   private int place(byte[] key, int keyOffset, int keyLength, int valuesLength) throws IOException {
-    if (keyLength != openKeyLength
+    int stem = Math.max(keyLength - Long.BYTES, 0);
+    long ending = Bytes.word(key, keyOffset + stem, keyLength - stem);
+    if (((ending ^ openKeyEnding) | (keyLength ^ openKeyLength)) != 0
         || valuesLength > chunk.length - position
-        || !Bytes.equal(chunk, openKeyOffset, key, keyOffset, keyLength)) {
+        || !Bytes.equal(chunk, openKeyOffset, key, keyOffset, stem)) {
       int needed = HEADER + Bytes.MAX_VARINT + keyLength + Short.BYTES + valuesLength;
       if (needed > chunk.length - position || blockStart == NONE) {
         beginBlock(needed);
       }
       openKeyOffset = Bytes.putVarint(chunk, position, keyLength);
       openKeyLength = keyLength;
+      openKeyEnding = ending;
       Bytes.append(key, keyOffset, chunk, openKeyOffset, keyLength);
       position = openKeyOffset + keyLength + Short.BYTES;
     }

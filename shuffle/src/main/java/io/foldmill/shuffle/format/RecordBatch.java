@@ -73,6 +73,15 @@ public final class RecordBatch extends OutputStream {
     position += length;
   }
 
+  /** Writes a length, which is not negative, and then that many bytes. */
+  public void writeCounted(byte[] source, byte length) throws IOException {
+    makeRoom(1 + length);
+    int at = position;
+    position = at + 1 + length;
+    bytes[at] = length;
+    Bytes.append(source, 0, bytes, at + 1, length);
+  }
+
   public void writeInt(int value) throws IOException {
     makeRoom(Integer.BYTES);
     Bytes.putLong(bytes, position, (long) value << Integer.SIZE);

@@ -15,8 +15,9 @@ import java.util.List;
  * that contradicts itself gets some order of the same keys, and no exception.
  */
 final class ComparisonSort implements RangeSort {
+  static final int CHUNK_BYTES = 256 << 10;
+
   private static final int CHUNK_KEYS = 4096;
-  private static final int CHUNK_BYTES = 256 << 10;
   private static final int PREFETCH = 128;
 
   /** From this size on, it pays to ask first whether two halves are already in order. */

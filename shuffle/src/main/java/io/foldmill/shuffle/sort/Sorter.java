@@ -12,6 +12,9 @@ public final class Sorter {
   /** The most memory that a sort takes for each key. */
   public static final int BYTES_PER_KEY = 2 * (Integer.BYTES + Long.BYTES);
 
+  /** Roughly what the keys take that a comparator has loaded at one time. */
+  public static final int LOADED_KEYS_BYTES = 4 * ComparisonSort.CHUNK_BYTES;
+
   private int[] ids = {};
   private int[] spareIds = {};
   private long[] prefixes = {};
