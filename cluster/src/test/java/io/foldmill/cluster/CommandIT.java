@@ -18,7 +18,6 @@ import org.junit.jupiter.api.Test;
 /** Real processes on the shipped classpath, which know the cluster only by HADOOP_CONF_DIR. */
 @OnCluster
 class CommandIT {
-  private static final String ONE_CONTAINER = "-Dmapreduce.job.ubertask.enable=true";
   private static final String ON_THIS_MACHINE = "-Dmapreduce.framework.name=local";
   private static final String ACCELERATED = "\tFoldmill\n\t\tMaps sorted by Foldmill=";
 
@@ -67,7 +66,6 @@ class CommandIT {
             .run(
                 "example",
                 "wordcount",
-                ONE_CONTAINER,
                 "-D" + encrypted + "=true",
                 cluster.upload("b a b\n"),
                 output);

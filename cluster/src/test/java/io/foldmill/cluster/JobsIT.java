@@ -111,8 +111,9 @@ class JobsIT {
 
   @Test
   void aFailedJobNamesTheUsersExceptionAndLine() throws Exception {
-    Job job = Words.count(cluster.oneContainer(), cluster.upload("a b\n"), output);
+    Job job = Words.count(cluster.conf(), cluster.upload("a b\n"), output);
     job.setMapperClass(Thrower.class);
+    job.setMaxMapAttempts(1);
 
     job.submit();
     Ended end = job.completion().get();
@@ -124,7 +125,7 @@ class JobsIT {
 
   @Test
   void leavesTheSortToHadoopOnRequest() throws Exception {
-    Configuration conf = cluster.oneContainer();
+    Configuration conf = cluster.conf();
     conf.setBoolean("foldmill.yarn.accelerate", false);
     Job job = Words.count(conf, cluster.upload("b a b\n"), output);
 

@@ -21,7 +21,6 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRConfig;
-import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /** A {@link MiniCluster} process, seen from a test. It keeps its files and logs under target. */
 final class TestCluster implements AutoCloseable {
@@ -83,13 +82,6 @@ final class TestCluster implements AutoCloseable {
     conf.addResource(new Path(siteFiles, "mapred-site.xml"));
     conf.setInt(Job.COMPLETION_POLL_INTERVAL_KEY, 100);
     conf.setInt(Job.PROGRESS_MONITOR_POLL_INTERVAL_KEY, 100);
-    return conf;
-  }
-
-  /** Returns the settings of a job whose tasks all run in one container, which is quicker. */
-  Configuration oneContainer() {
-    Configuration conf = conf();
-    conf.setBoolean(MRJobConfig.JOB_UBERTASK_ENABLE, true);
     return conf;
   }
 
