@@ -15,6 +15,7 @@ import org.apache.hadoop.mapreduce.TaskCounter;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.helpers.NOPLogger;
 
 /** What a job says in the log: a line when it starts, its warnings, and how it ended. */
 final class JobLog implements Consumer<JobEvent> {
@@ -49,7 +50,7 @@ final class JobLog implements Consumer<JobEvent> {
           placed.slots(),
           placed.reason());
     } else if (event instanceof JobEvent.Warned warned) {
-      LOG.warn("{}: {}", job.id(), warned.message());
+      warn(job.id() + ": " + warned.message());
     } else if (event instanceof JobEvent.AttemptEnded attempt) {
       if (attempt.outcome() == Outcome.FAILED && failedTries++ == 0) {
         firstFailed = attempt;
@@ -66,12 +67,13 @@ final class JobLog implements Consumer<JobEvent> {
 
   private void succeeded(JobEvent.Ended ended) {
     if (firstFailed != null) {
-      LOG.warn(
-          "{} got over {}. The first was {}: {}",
-          job.id(),
-          count(failedTries, "failure"),
-          firstFailed.attempt(),
-          firstFailed.failure());
+      warn(
+          "%s got over %s. The first was %s: %s"
+              .formatted(
+                  job.id(),
+                  count(failedTries, "failure"),
+                  firstFailed.attempt(),
+                  firstFailed.failure()));
     }
     Counts counts = ended.counts();
     TaskCounter out =
@@ -92,17 +94,24 @@ final class JobLog implements Consumer<JobEvent> {
 
   private void failed(Outcome outcome, Failure failure) {
     if (outcome == Outcome.KILLED) {
-      LOG.warn("{}: {}", job.id(), failure);
-    } else if (failure.trace().isEmpty()) {
-      LOG.error("{} failed. {}", job.id(), failure);
-    } else if (wantsTrace()) {
-      LOG.error("{} failed. {}\n{}", job.id(), failure, failure.trace());
+      warn(job.id() + ": " + failure);
+      return;
+    }
+    String hint = "  For the full trace: foldmill --trace, or " + Setting.TRACE.key() + "=true.";
+    String trace = failure.trace().isEmpty() ? "" : "\n" + (wantsTrace() ? failure.trace() : hint);
+    tell(LOG::error, job.id() + " failed. " + failure + trace);
+  }
+
+  private static void warn(String message) {
+    tell(LOG::warn, message);
+  }
+
+  /** The library brings no logging binding, and a program without one must still hear of this. */
+  private static void tell(Consumer<String> log, String message) {
+    if (LOG instanceof NOPLogger) {
+      System.err.println(message);
     } else {
-      LOG.error(
-          "{} failed. {}\n  For the full trace: foldmill --trace, or {}=true.",
-          job.id(),
-          failure,
-          Setting.TRACE.key());
+      log.accept(message);
     }
   }
 

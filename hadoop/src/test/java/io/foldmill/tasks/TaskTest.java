@@ -25,6 +25,7 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.Partitioner;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -99,6 +100,21 @@ class TaskTest {
 
     assertThat(job.waitForCompletion(false)).isTrue();
     assertThat(Parts.lines(out)).containsExactly("0\tone!");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void everyMapThatFeedsTheShuffleMayWriteASideFile(boolean asksTheCommitter) throws Exception {
+    for (String name : List.of("second.txt", "third.txt")) {
+      Path more = Files.writeString(folder.resolve(name), "one\n");
+      FileInputFormat.addInputPath(job, new org.apache.hadoop.fs.Path(more.toUri()));
+    }
+    job.getConfiguration().setInt("foldmill.threads", 1);
+    job.getConfiguration().setBoolean("ask", asksTheCommitter);
+    job.setMapperClass(SideWriter.class);
+
+    assertThat(job.waitForCompletion(false)).isTrue();
+    assertThat(out.toFile().list()).contains("side-0", "side-1", "side-2");
   }
 
   @Test
@@ -203,6 +219,19 @@ class TaskTest {
           context.write(offset, new Text(in.readAllBytes()));
         }
       }
+    }
+  }
+
+  static final class SideWriter extends Mapper<LongWritable, Text, LongWritable, Text> {
+    @Override
+    protected void setup(Context context) throws IOException, InterruptedException {
+      var work =
+          context.getConfiguration().getBoolean("ask", false)
+              ? FileOutputFormat.getWorkOutputPath(context)
+              : FileOutputCommitter.getTaskAttemptPath(
+                  context, FileOutputFormat.getOutputPath(context));
+      var side = work.suffix("/side-" + context.getTaskAttemptID().getTaskID().getId());
+      side.getFileSystem(context.getConfiguration()).create(side).close();
     }
   }
 

@@ -12,7 +12,7 @@ final class Console {
   private Console() {}
 
   static synchronized void println(String text) {
-    String line = text + System.lineSeparator();
+    String line = Terminal.block(text) + System.lineSeparator();
     write(status.isEmpty() ? line : ERASE_LINE + line + status + "\r");
   }
 

@@ -2,6 +2,7 @@ package io.foldmill.cli.job;
 
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.foldmill.cli.console.Terminal;
 import java.io.IOException;
 import java.util.Map;
 

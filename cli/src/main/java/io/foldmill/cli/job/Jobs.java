@@ -1,6 +1,7 @@
 package io.foldmill.cli.job;
 
 import io.foldmill.JobEvent;
+import io.foldmill.cli.console.Terminal;
 import io.foldmill.cli.console.UsageException;
 import io.foldmill.client.JobHandle;
 import io.foldmill.client.JobService;

@@ -1,5 +1,6 @@
 package io.foldmill.cli.job;
 
+import io.foldmill.cli.console.Terminal;
 import io.foldmill.cli.console.UsageException;
 import io.foldmill.client.JobHandle;
 import io.foldmill.history.log.Property;

@@ -4,6 +4,7 @@ import io.foldmill.Activity;
 import io.foldmill.Failure;
 import io.foldmill.JobEvent;
 import io.foldmill.Outcome;
+import io.foldmill.cli.console.Terminal;
 import io.foldmill.cli.console.UsageException;
 import io.foldmill.client.JobHandle;
 import io.foldmill.history.RecordedJob;

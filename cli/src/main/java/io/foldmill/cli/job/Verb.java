@@ -1,5 +1,6 @@
 package io.foldmill.cli.job;
 
+import io.foldmill.cli.console.Terminal;
 import io.foldmill.cli.console.UsageException;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,6 +1,8 @@
 package io.foldmill.engine.commit;
 
+import java.io.File;
 import java.io.IOException;
+import java.util.Set;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.FileOutputCommitter;
 import org.apache.hadoop.mapred.FileOutputFormat;
@@ -9,6 +11,9 @@ import org.apache.hadoop.mapred.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.OutputCommitter;
 import org.apache.hadoop.mapreduce.OutputFormat;
 import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitter;
+import org.apache.hadoop.mapreduce.lib.output.SequenceFileOutputFormat;
+import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * @param format the new API's output format that made the committer; the old API has none
  */
 public record Destination(OutputCommitter committer, @Nullable OutputFormat<?, ?> format) {
+  private static final Set<Class<?>> PLAIN_FORMATS =
+      Set.of(TextOutputFormat.class, SequenceFileOutputFormat.class);
+
   /** Makes a try's committer, by the API of its side, and tells the try where to write. */
   public static Destination of(TaskAttemptContext context)
       throws IOException, InterruptedException, ClassNotFoundException {
@@ -32,6 +40,20 @@ public record Destination(OutputCommitter committer, @Nullable OutputFormat<?, ?
               : output);
     }
     return destination;
+  }
+
+  /**
+   * Returns the local folder that holds the folder of each try, if nothing but Hadoop's own code
+   * made and runs this committer; else null.
+   */
+  public @Nullable File plainTriesFolder() throws IOException {
+    if (committer.getClass() != org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter.class
+        || format == null
+        || !PLAIN_FORMATS.contains(format.getClass())) {
+      return null;
+    }
+    Path work = ((PathOutputCommitter) committer).getWorkPath();
+    return work != null && LocalClaim.suits(work) ? Receipt.local(work.getParent()).toFile() : null;
   }
 
   static Destination create(TaskAttemptContext context)

@@ -28,7 +28,7 @@ final class FileOutlet<K, V> extends Outlet<K, V> {
   }
 
   private static <K, V> OutputFormat<K, V> format(TaskAttempt task) {
-    return UserClasses.cast(task.outputFormat());
+    return UserClasses.cast(task.commit().format());
   }
 
   private static <K, V> RecordWriter<K, V> openOldWriter(TaskAttempt task) throws IOException {

@@ -22,14 +22,12 @@ import org.jspecify.annotations.Nullable;
 /** Runs a mapper over a split. Objects are made and closed in the order that Hadoop keeps. */
 final class MapWork<KI, VI, KO, VO> {
   private final TaskAttempt task;
-  private final OutputCommitter committer;
   private final JobConf conf;
   private final TaskReporter reporter;
   private @Nullable SortingCollector<KO, VO> collector;
 
-  MapWork(TaskAttempt task, OutputCommitter committer) {
+  MapWork(TaskAttempt task) {
     this.task = task;
-    this.committer = committer;
     this.conf = task.conf();
     this.reporter = task.reporter();
   }
@@ -61,11 +59,15 @@ final class MapWork<KI, VI, KO, VO> {
     try (Outlet<KO, VO> outlet = openOutlet();
         reader) {
       var status = new ReporterAdapter(reporter);
+      var inner =
+          new MapContextImpl<>(conf, task.attempt(), reader, outlet, null, status, split) {
+            @Override
+            public OutputCommitter getOutputCommitter() {
+              return task.commit().committer();
+            }
+          };
       Mapper<KI, VI, KO, VO>.Context context =
-          new WrappedMapper<KI, VI, KO, VO>()
-              .getMapContext(
-                  new MapContextImpl<>(
-                      conf, task.attempt(), reader, outlet, committer, status, split));
+          new WrappedMapper<KI, VI, KO, VO>().getMapContext(inner);
       outlet.closeWith(context);
       reader.initialize(split, context);
       mapper.run(context);

@@ -5,18 +5,15 @@ import io.foldmill.collector.ReduceInput;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.mapred.JobConf;
-import org.apache.hadoop.mapreduce.OutputCommitter;
 import org.apache.hadoop.mapreduce.Reducer;
 import org.apache.hadoop.mapreduce.TaskCounter;
 
 /** Runs a reducer over a partition. */
 final class ReduceWork<KI, VI, KO, VO> {
   private final TaskAttempt task;
-  private final OutputCommitter committer;
 
-  ReduceWork(TaskAttempt task, OutputCommitter committer) {
+  ReduceWork(TaskAttempt task) {
     this.task = task;
-    this.committer = committer;
   }
 
   void run(List<MapOutput> maps) throws IOException, InterruptedException, ClassNotFoundException {
@@ -28,7 +25,7 @@ final class ReduceWork<KI, VI, KO, VO> {
         Reducer<KI, VI, KO, VO> reducer =
             UserClasses.create(task.context().getReducerClass(), conf);
         try (Outlet<KO, VO> outlet = openOutlet(true)) {
-          input.feed(reducer, outlet, committer);
+          input.feed(reducer, outlet, task.commit().committer());
         }
       } else {
         org.apache.hadoop.mapred.Reducer<KI, VI, KO, VO> reducer =

@@ -1,10 +1,8 @@
 package io.foldmill.engine.task;
 
-import static java.util.Objects.requireNonNull;
 
 import io.foldmill.collector.MapOutput;
 import io.foldmill.collector.TaskScope;
-import io.foldmill.engine.commit.Destination;
 import io.foldmill.engine.fs.FileScope;
 import io.foldmill.engine.streaming.ScriptHost;
 import io.foldmill.shuffle.MemoryBudget;
@@ -20,7 +18,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.TaskAttemptID;
-import org.apache.hadoop.mapreduce.OutputCommitter;
 import org.jspecify.annotations.Nullable;
 
 /** One try in this JVM: set up, work, then commit or abort. */
@@ -32,13 +29,13 @@ final class TaskAttempt implements RunningTask, TaskScope {
   private final TaskConf conf;
   private final TaskReporter reporter;
   private final TaskContext context;
+  private final TaskCommit commit;
   private final ScriptHost scripts;
   private final Names scratchFiles;
 
   /** What must be given back even if the try's own thread never returns. */
   private final List<Closeable> holdings = new CopyOnWriteArrayList<>();
 
-  private @Nullable Destination destination;
   private volatile boolean stopped;
   private volatile Runnable onStop = () -> {};
   private boolean running; // Guarded by this, so that a late interrupt cannot hit the next try.
@@ -52,6 +49,7 @@ final class TaskAttempt implements RunningTask, TaskScope {
     this.conf = new TaskConf(job, spec.attempt(), scripts);
     this.reporter = new TaskReporter(conf, job.counterNames);
     this.context = new TaskContext(conf, spec.attempt(), reporter);
+    this.commit = new TaskCommit(job, context);
   }
 
   @Override
@@ -69,51 +67,46 @@ final class TaskAttempt implements RunningTask, TaskScope {
   }
 
   private TaskResult workAndCommit(FileScope files) {
-    OutputCommitter committer = null;
     MapOutput output = null;
     try {
       checkNotStopped();
       Usage usage = new Usage(files);
-      destination = Destination.of(context);
-      committer = destination.committer();
-      committer.setupTask(context);
-      output = workProfiled(committer);
+      commit.setUp();
+      output = workProfiled();
       files.checkNothingLeftOpen();
-      boolean needsCommit = committer.needsTaskCommit(context);
+      boolean needsCommit = commit.isNeeded();
       if (!supervisor.mayCommit()) {
         throw new InterruptedIOException("The try was stopped");
       }
       if (needsCommit) {
-        committer.commitTask(context);
+        commit.commit();
       }
       usage.count(reporter, spec, output == null);
       return new TaskResult.Done(reporter.pulse(), scripts.log(), output);
     } catch (Throwable thrown) { // Errors too: whatever the user's code does, the try only fails.
       IOUtils.cleanupWithLogger(null, output);
       scripts.killAll();
-      abort(committer, thrown);
+      abort(thrown);
       return Diagnosis.of(thrown, conf, reporter.pulse(), scripts.log());
     }
   }
 
   @SuppressWarnings("try") // The profile only has to be open.
-  private @Nullable MapOutput workProfiled(OutputCommitter committer)
+  private @Nullable MapOutput workProfiled()
       throws IOException, InterruptedException, ClassNotFoundException {
     try (Closeable profile = Profile.startIfChosen(conf, spec.attempt())) {
       if (spec instanceof TaskSpec.MapSplit map) {
-        return new MapWork<>(this, committer).run(map.split());
+        return new MapWork<>(this).run(map.split());
       }
-      new ReduceWork<>(this, committer).run(((TaskSpec.ReducePartition) spec).inputs());
+      new ReduceWork<>(this).run(((TaskSpec.ReducePartition) spec).inputs());
       return null;
     }
   }
 
-  private void abort(@Nullable OutputCommitter committer, Throwable failure) {
+  private void abort(Throwable failure) {
     Thread.interrupted(); // A pending interrupt would break the committer's own I/O.
     try {
-      if (committer != null) {
-        committer.abortTask(context);
-      }
+      commit.abort();
     } catch (Throwable e) {
       if (e != failure) {
         failure.addSuppressed(e);
@@ -170,9 +163,8 @@ final class TaskAttempt implements RunningTask, TaskScope {
     return resource;
   }
 
-  /** Returns the new API's output format: the very instance that made the committer. */
-  Object outputFormat() {
-    return requireNonNull(requireNonNull(destination).format());
+  TaskCommit commit() {
+    return commit;
   }
 
   TaskContext context() {

@@ -4,6 +4,7 @@ import io.foldmill.Counts;
 import io.foldmill.client.Split;
 import io.foldmill.engine.commit.Destination;
 import io.foldmill.engine.streaming.Streaming;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.PrivilegedAction;
@@ -17,6 +18,7 @@ import org.apache.hadoop.mapred.Reporter;
 import org.apache.hadoop.mapred.TaskAttemptID;
 import org.apache.hadoop.mapreduce.counters.Limits;
 import org.apache.hadoop.security.UserGroupInformation;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,6 +36,9 @@ public final class TaskRuntime implements TaskHost {
 
   /** One instance of each counter's name, since the job keeps the counts of every try. */
   final Map<Counts.Name, Counts.Name> counterNames = new ConcurrentHashMap<>();
+
+  /** Where tries write, once it is known that the maps have Hadoop's plain committer. */
+  volatile @Nullable File plainTriesFolder;
 
   private final UserGroupInformation user;
   private final ExecutorService helpers = Executors.newCachedThreadPool(this::helperThread);
