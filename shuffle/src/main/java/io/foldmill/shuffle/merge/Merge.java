@@ -36,6 +36,9 @@ public final class Merge implements AutoCloseable {
   /** A merge of this many pipes is faster than any reducer. */
   private static final int PIPES_PER_MERGE = 4;
 
+  /** From this many runs on, merging them is more work than most reducers do. */
+  private static final int DEEP_MERGE = 32;
+
   /** Three full levels. */
   private static final int MOST_HELPERS = 1 + PIPES_PER_MERGE * (1 + PIPES_PER_MERGE);
 
@@ -78,7 +81,7 @@ public final class Merge implements AutoCloseable {
     return open(0, Runnable::run);
   }
 
-  /** Opens the stream, once, and merges ahead of its reader on up to {@code helpers} threads. */
+  /** Opens the stream, once, and merges ahead of its reader on up to {@code helpers} more cores. */
   public Entries open(int helpers, Executor executor) throws IOException {
     while (segments.size() > 2 && memoryFor(segments, LEAST_READ) > workspace.share()) {
       mergeNeighbours();
@@ -92,8 +95,11 @@ public final class Merge implements AutoCloseable {
         length < LEAST_PIPED_BYTES || largestBlock > LARGEST_PIPED_BLOCK
             ? 0
             : Math.min(Math.min(helpers, MOST_HELPERS), workspace.share() / 4 / pipeBytes);
-    int readSize = reserve(segments, pipes * pipeBytes);
-    return tree(segments, readSize, (int) pipes, executor);
+    if (pipes > 0 && pipes <= 2 && segments.size() >= DEEP_MERGE) {
+      // Too few for a tree, but the reader would mostly wait, so one of two halves takes its core.
+      return branches(segments, 2, reserve(segments, 2 * pipeBytes), 1, executor);
+    }
+    return tree(segments, reserve(segments, pipes * pipeBytes), (int) pipes, executor);
   }
 
   /** Reserves the readers' memory and some more, and returns how much each may read at a time. */
@@ -164,20 +170,26 @@ public final class Merge implements AutoCloseable {
     if (helpers == 0 || (group.size() == 1 && group.get(0).run().isInMemory())) {
       return merge(group, readSize);
     }
-    int branches = Math.min(Math.min(helpers - 1, group.size() / 2), PIPES_PER_MERGE);
-    List<Entries> sources = new ArrayList<>();
-    if (branches < 2) {
-      sources.add(merge(group, readSize));
-    } else {
-      for (int i = 0; i < branches; i++) {
-        List<Segment> branch =
-            group.subList(i * group.size() / branches, (i + 1) * group.size() / branches);
-        sources.add(tree(branch, readSize, (helpers - 1) / branches, executor));
-      }
-    }
-    Pipe pipe = hold(new Pipe(MergedEntries.of(sources, order)));
+    int count = Math.min(Math.min(helpers - 1, group.size() / 2), PIPES_PER_MERGE);
+    Entries source =
+        count < 2
+            ? merge(group, readSize)
+            : branches(group, count, readSize, (helpers - 1) / count, executor);
+    Pipe pipe = hold(new Pipe(source));
     executor.execute(pipe);
     return pipe;
+  }
+
+  /** Merges {@code count} trees, each over an even part of the segments. */
+  private Entries branches(
+      List<Segment> group, int count, int readSize, int helpersEach, Executor executor)
+      throws IOException {
+    List<Entries> trees = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      List<Segment> part = group.subList(i * group.size() / count, (i + 1) * group.size() / count);
+      trees.add(tree(part, readSize, helpersEach, executor));
+    }
+    return MergedEntries.of(trees, order);
   }
 
   private Entries merge(List<Segment> group, int readSize) {
