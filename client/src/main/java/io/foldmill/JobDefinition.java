@@ -232,7 +232,7 @@ abstract class JobDefinition extends org.apache.hadoop.mapreduce.Job {
     super.setMaxReduceAttempts(tries);
   }
 
-  /** Sets whether the committer sets the job up and commits it, as it does by default. */
+  /** Sets the key alone: here as under Hadoop's runners, a job is always set up and committed. */
   @Override
   public synchronized void setJobSetupCleanupNeeded(boolean needed) {
     require(JobState.DEFINE, "setJobSetupCleanupNeeded");

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
+import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.TaskCounter;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -73,7 +74,9 @@ final class JobLog implements Consumer<JobEvent> {
                   job.id(),
                   count(failedTries, "failure"),
                   firstFailed.attempt(),
-                  firstFailed.failure()));
+                  wantsFailedTries()
+                      ? firstFailed.failure()
+                      : "see foldmill job -logs " + job.id()));
     }
     Counts counts = ended.counts();
     TaskCounter out =
@@ -113,6 +116,12 @@ final class JobLog implements Consumer<JobEvent> {
     } else {
       log.accept(message);
     }
+  }
+
+  /** The user's task output filter holds for this log as it does for a monitor. */
+  private boolean wantsFailedTries() {
+    String filter = job.conf().get(Job.OUTPUT_FILTER, "FAILED");
+    return filter.equals("FAILED") || filter.equals("ALL");
   }
 
   private boolean wantsTrace() {

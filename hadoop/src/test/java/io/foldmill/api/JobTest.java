@@ -297,6 +297,15 @@ class JobTest extends JobFixture {
   }
 
   @Test
+  void submissionLeavesTheFilterAtItsDefault() throws Exception {
+    Job job = define(new Job(), Steps.Words.class);
+
+    assertThat(job.waitForCompletion(false)).isTrue();
+
+    assertThat(Job.getTaskOutputFilter(job.getConfiguration())).isEqualTo(TaskStatusFilter.FAILED);
+  }
+
+  @Test
   void jobControlRunsIt() throws Exception {
     ControlledJob controlled = new ControlledJob(define(new Job(), Steps.Words.class), null);
     JobControl control = new JobControl("group");

@@ -123,6 +123,49 @@ class OutputTest extends Workbench {
     assertThat(Files.readString(signals.resolve("calls"))).endsWith("commitJob abortJob ");
   }
 
+  @Test
+  void whatACommitterWritesAsItAbortsStays() throws Exception {
+    conf.setBoolean("fail.commit", true);
+    conf.set("abort.mark", "_FAILED");
+    Job job = job();
+    job.setOutputFormatClass(Recorded.class);
+
+    assertThat(job.waitForCompletion(false)).isFalse();
+
+    assertThat(out.toFile().list()).containsExactly("_FAILED");
+  }
+
+  @Test
+  void aJobThatIsKilledAtOnceIsSetUpBeforeItIsAborted() throws Exception {
+    plan(REDUCE, 0, 0, Fault.WAIT);
+    Job job = job();
+    job.setOutputFormatClass(Recorded.class);
+
+    job.submit();
+    job.killJob();
+
+    assertCleanFailure(job);
+    assertThat(signals.resolve("calls")).content().startsWith("setupJob ").endsWith("abortJob ");
+  }
+
+  @Test
+  void tasksSeeWhatTheCommitterSetsAsItSetsTheJobUp() throws Exception {
+    conf.set("setup.key", FaultyWordCount.faultKey(MAP, 0, FaultyWordCount.EVERY_TRY));
+    Job job = job();
+    job.setOutputFormatClass(Recorded.class);
+
+    assertThat(assertCleanFailure(job)).contains("planned fault");
+  }
+
+  @Test
+  void aFolderMayHaveTheLongestName() throws Exception {
+    out = out.resolveSibling("o".repeat(255));
+
+    assertThat(job().waitForCompletion(false)).isTrue();
+
+    assertThat(Parts.lines(out)).containsExactlyInAnyOrderElementsOf(expected);
+  }
+
   /** Writes down each call of its committer. */
   static final class Recorded extends TextOutputFormat<Text, LongWritable> {
     @Override
@@ -134,6 +177,7 @@ class OutputTest extends Workbench {
         public void setupJob(JobContext job) throws IOException {
           note("setupJob");
           super.setupJob(job);
+          job.getConfiguration().set(job.getConfiguration().get("setup.key", "unused"), "THROW@5");
         }
 
         @Override
@@ -172,6 +216,10 @@ class OutputTest extends Workbench {
         public void abortJob(JobContext job, JobStatus.State state) throws IOException {
           note("abortJob");
           super.abortJob(job, state);
+          for (String mark : job.getConfiguration().getTrimmedStrings("abort.mark")) {
+            var file = getOutputPath().suffix("/" + mark);
+            file.getFileSystem(job.getConfiguration()).create(file).close();
+          }
         }
 
         private void note(String call) throws IOException {

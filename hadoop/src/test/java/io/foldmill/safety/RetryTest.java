@@ -51,6 +51,15 @@ class RetryTest extends Workbench {
   }
 
   @Test
+  void laterFailuresDoNotHideTheFirst() throws Exception {
+    plan(MAP, 1, 0, Fault.THROW);
+    plan(MAP, 1, EVERY_TRY, Fault.STACK_OVERFLOW);
+
+    assertThat(assertCleanFailure(job()))
+        .containsSubsequence("failed 4 times", "planned fault", "last try", "StackOverflowError");
+  }
+
+  @Test
   void aFailedReducerTakesTheOthersOutputAndItsSideFilesWithIt() throws Exception {
     conf.setInt("foldmill.threads", 1);
     conf.setInt("mapreduce.fileoutputcommitter.algorithm.version", 2);

@@ -61,17 +61,12 @@ abstract class Workbench {
     return job;
   }
 
-  /** Waits until a try has met its fault, and the job knows it as running. */
+  /** Waits until a try has met its fault. */
   TaskAttemptID awaitFault(Job job, TaskType type, int task, int attempt) throws Exception {
     var id =
         new TaskAttemptID(
             job.getJobID().getJtIdentifier(), job.getJobID().getId(), type, task, attempt);
     Await.until(id + " meets its fault", () -> Files.exists(signals.resolve(id.toString())));
-    Await.until(
-        id + " is known",
-        () ->
-            events(JobEvent.AttemptStarted.class).stream()
-                .anyMatch(started -> started.attempt().toString().equals(id.toString())));
     return id;
   }
 

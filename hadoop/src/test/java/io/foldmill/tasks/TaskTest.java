@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.foldmill.testkit.Parts;
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -76,6 +78,45 @@ class TaskTest {
 
     assertThat(job.waitForCompletion(false)).isTrue();
     assertThat(Parts.lines(out)).containsExactly("0\tfrom a file", "0\tfrom an archive");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"threads", "workers"})
+  void relativePathsMeanWhatTheyDoToTheDriversFileSystem(String placement) throws Exception {
+    job.getConfiguration().set("foldmill.placement", placement);
+    job.getConfiguration().set("open", "side.txt");
+    job.setMapperClass(Opener.class);
+    Files.writeString(folder.resolve("side.txt"), "beside the driver");
+    FileSystem local = FileSystem.getLocal(job.getConfiguration());
+    var before = local.getWorkingDirectory();
+
+    local.setWorkingDirectory(new org.apache.hadoop.fs.Path(folder.toUri()));
+    try {
+      assertThat(job.waitForCompletion(false)).isTrue();
+    } finally {
+      local.setWorkingDirectory(before);
+    }
+
+    assertThat(Parts.lines(out)).containsExactly("0\tbeside the driver");
+  }
+
+  @Test
+  void tasksInheritTheDriversThreadLocals() throws Exception {
+    job.setMapperClass(Heir.class);
+    Heir.ESTATE.set("inherited");
+
+    assertThat(job.waitForCompletion(false)).isTrue();
+    assertThat(Parts.lines(out)).containsExactly("0\tinherited");
+  }
+
+  @Test
+  void aLinkThatCannotBeMadeInTheDriversFolderDoesNotStopTheJob() throws Exception {
+    job.getConfiguration().set("foldmill.placement", "serial");
+    job.addCacheFile(folder.resolve("in.txt").toUri().resolve("#no-such-folder/copy"));
+    job.setMapperClass(CopyReader.class);
+
+    assertThat(job.waitForCompletion(false)).isTrue();
+    assertThat(Parts.lines(out)).containsExactly("0\t4");
   }
 
   @Test
@@ -232,6 +273,27 @@ class TaskTest {
                   context, FileOutputFormat.getOutputPath(context));
       var side = work.suffix("/side-" + context.getTaskAttemptID().getTaskID().getId());
       side.getFileSystem(context.getConfiguration()).create(side).close();
+    }
+  }
+
+  static final class Heir extends Mapper<LongWritable, Text, LongWritable, Text> {
+    static final ThreadLocal<String> ESTATE = new InheritableThreadLocal<>();
+
+    @Override
+    protected void map(LongWritable offset, Text line, Context context)
+        throws IOException, InterruptedException {
+      context.write(offset, new Text(ESTATE.get()));
+    }
+  }
+
+  static final class CopyReader extends Mapper<LongWritable, Text, LongWritable, Text> {
+    @Override
+    protected void map(LongWritable offset, Text line, Context context)
+        throws IOException, InterruptedException {
+      URI copy = URI.create(context.getConfiguration().get(MRJobConfig.CACHE_LOCALFILES));
+      try (InputStream in = new FileInputStream(copy.getPath())) {
+        context.write(offset, new Text(Integer.toString(in.readAllBytes().length)));
+      }
     }
   }
 

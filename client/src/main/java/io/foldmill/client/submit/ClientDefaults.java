@@ -14,7 +14,7 @@ public final class ClientDefaults {
     replace(conf, Job.PROGRESS_MONITOR_POLL_INTERVAL_KEY, "1");
   }
 
-  /** Keeps a monitor from printing failed tries, if the engine's log tells of them anyway. */
+  /** Keeps a monitor from printing each failed try, if the engine's log tells the cause. */
   public static void tellFailuresOnce(Configuration conf) {
     if (LoggerFactory.getLogger("io.foldmill.engine").isWarnEnabled()) {
       replace(conf, Job.OUTPUT_FILTER, Job.TaskStatusFilter.NONE.name());

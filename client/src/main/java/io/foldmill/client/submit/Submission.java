@@ -85,11 +85,8 @@ public final class Submission {
     conf.setNumMapTasks(splits.size());
     TokenCache.cleanUpTokenReferral(conf);
     JobConf frozen = Snapshot.of(conf, job.getCredentials());
-    JobHandle handle =
-        service.submit(
-            new JobSpec(job.getJobID(), frozen, splits, user, null, checks.warnings(), () -> {}));
-    ClientDefaults.tellFailuresOnce(conf);
-    return handle;
+    return service.submit(
+        new JobSpec(job.getJobID(), frozen, splits, user, null, checks.warnings(), () -> {}));
   }
 
   private JobHandle runOn(ClusterService service, Configuration cluster)

@@ -29,11 +29,16 @@ public final class DriverLinks implements Closeable {
   }
 
   /** Makes the links that are missing. Returns false if one has to wait for another job's. */
-  public boolean tryCreate() throws IOException {
+  public boolean tryCreate() {
     for (var links = wanted.entrySet().iterator(); links.hasNext(); links.remove()) {
       Map.Entry<String, Path> link = links.next();
-      if (!tryCreate(Path.of(link.getKey()), link.getValue())) {
-        return false;
+      try {
+        if (!tryCreate(Path.of(link.getKey()), link.getValue())) {
+          return false;
+        }
+      } catch (IOException e) { // Hadoop goes on too: the tasks may never open it by that name.
+        warn.accept(
+            "Cannot link the cache file '" + link.getKey() + "' in the working folder: " + e);
       }
     }
     return true;

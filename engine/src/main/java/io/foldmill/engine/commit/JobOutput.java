@@ -36,7 +36,8 @@ public final class JobOutput {
   private @Nullable Exception unusable;
 
   private JobOutput(JobConf conf, JobID job) {
-    this.context = new JobContextImpl(new JobConf(conf), job);
+    // No copy: under Hadoop's local runner, tasks see what the committer sets in setupJob.
+    this.context = new JobContextImpl(conf, job);
     this.firstMap =
         new TaskAttemptID(
             new TaskID(org.apache.hadoop.mapred.JobID.downgrade(job), TaskType.MAP, 0), 0);
@@ -66,7 +67,6 @@ public final class JobOutput {
     output.claimFolder();
     if (output.canPublishAtOnce()) {
       conf.setInt(ALGORITHM, 1);
-      output.context.getJobConf().setInt(ALGORITHM, 1);
     }
     return output;
   }
@@ -96,8 +96,14 @@ public final class JobOutput {
     }
   }
 
-  /** Lets the committer abort. {@link #release} then removes whatever it leaves. */
+  /**
+   * Lets the committer abort. {@link #release} then removes whatever it leaves, but not what it
+   * makes now, such as a mark of the failure.
+   */
   public void abort(JobStatus.State state) throws IOException {
+    if (claim instanceof LocalClaim local) {
+      local.closeReceipt();
+    }
     if (committer != null) {
       committer.abortJob(context, state);
     }

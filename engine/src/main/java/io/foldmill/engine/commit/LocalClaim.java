@@ -114,6 +114,11 @@ final class LocalClaim implements Claim {
     Files.move(aside, folder, ATOMIC_MOVE);
   }
 
+  /** Declares that what is made in the folder from now on is to stay. */
+  void closeReceipt() {
+    receipt.stopWatching();
+  }
+
   @Override
   public void keep() throws IOException {
     receipt.discard();

@@ -30,6 +30,9 @@ public final class Receipt {
   /** How much later than the last heartbeat a job may still have written. */
   private static final long GRACE_MILLIS = 10_000;
 
+  /** File systems allow 255 bytes, of which the claim's prefix and suffix take ten. */
+  private static final int MAX_NAME_BYTES = 245;
+
   private final Path folder;
   private final Path file;
   private final List<Path> watched = new ArrayList<>();
@@ -59,7 +62,9 @@ public final class Receipt {
   }
 
   static Path claimFolder(Path folder) {
-    return folder.resolveSibling("." + folder.getFileName() + ".foldmill");
+    String name = folder.getFileName().toString();
+    boolean fits = name.getBytes(StandardCharsets.UTF_8).length <= MAX_NAME_BYTES;
+    return folder.resolveSibling("." + (fits ? name : name.hashCode()) + ".foldmill");
   }
 
   void begin(boolean isNew, String firstEntry) throws IOException {
@@ -109,9 +114,13 @@ public final class Receipt {
     }
   }
 
-  void discard() throws IOException {
+  void stopWatching() {
     watched.forEach(CreationWatch::stop);
     watched.clear();
+  }
+
+  void discard() throws IOException {
+    stopWatching();
     Files.deleteIfExists(file);
   }
 

@@ -10,12 +10,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A client's hold on a job. It lets go when the job ends, so that a kept handle keeps little. */
 final class Controls implements JobControls {
-  private record Target(Execution execution, Reports reports, Slots.Share share) {}
+  private record Target(Execution execution, Slots.Share share) {}
 
   private volatile @Nullable Target target;
 
-  Controls(Execution execution, Reports reports, Slots.Share share) {
-    this.target = new Target(execution, reports, share);
+  Controls(Execution execution, Slots.Share share) {
+    this.target = new Target(execution, share);
   }
 
   void disconnect() {
@@ -41,8 +41,7 @@ final class Controls implements JobControls {
     Target job = target;
     if (job != null) {
       job.share.setPriority(priority);
-      JobEvent change = new JobEvent.PriorityChanged(System.currentTimeMillis(), priority);
-      job.execution.postAndWait(() -> job.reports.emit(change));
+      job.execution.announce(new JobEvent.PriorityChanged(System.currentTimeMillis(), priority));
     }
   }
 }

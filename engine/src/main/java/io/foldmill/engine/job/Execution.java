@@ -19,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
@@ -91,26 +92,42 @@ final class Execution implements Crew.Foreman {
     inbox.add(message);
   }
 
-  /** Waits a moment for the effect, which a client that asks next would expect to see. */
-  void postAndWait(Runnable message) {
-    CompletableFuture.runAsync(message, this::post)
-        .completeOnTimeout(null, GRACE_MILLIS, MILLISECONDS)
+  /**
+   * Posts an order and waits a moment for its effect, which a client that asks next would expect to
+   * see. If the job's thread is busy in a committer, the order takes effect later.
+   */
+  private boolean order(Supplier<Boolean> order, boolean likelyAnswer) {
+    return CompletableFuture.supplyAsync(order, this::post)
+        .copy() // Or the timeout would withdraw the order.
+        .completeOnTimeout(likelyAnswer, GRACE_MILLIS, MILLISECONDS)
         .join();
+  }
+
+  void announce(JobEvent event) {
+    order(
+        () -> {
+          reports.emit(event);
+          return true;
+        },
+        true);
   }
 
   void end(Outcome outcome, Failure failure) {
     post(() -> endNow(outcome, failure));
   }
 
+  /** Looks the try up on the job's thread, which by then knows of every try that has begun. */
   boolean stop(TaskAttemptID id, boolean fail) {
-    Attempt attempt = running.get(org.apache.hadoop.mapred.TaskAttemptID.downgrade(id));
-    if (attempt == null) {
-      return false;
-    }
+    TaskAttemptID key = org.apache.hadoop.mapred.TaskAttemptID.downgrade(id);
     Failure why =
         Failure.of(fail ? "The try was failed on request." : "The try was killed on request.");
-    post(() -> attempt.stop(new Stop(fail ? Outcome.FAILED : Outcome.KILLED, why, true)));
-    return true;
+    return order(
+        () -> {
+          Attempt attempt = running.get(key);
+          return attempt != null
+              && attempt.stop(new Stop(fail ? Outcome.FAILED : Outcome.KILLED, why, true));
+        },
+        running.containsKey(key));
   }
 
   @Override
@@ -183,7 +200,8 @@ final class Execution implements Crew.Foreman {
     if (!attempt.stop(new Stop(Outcome.FAILED, timeout, false))) {
       // It hangs in its commit. Some of its files may have moved, so no other try can be trusted.
       attempt.stopForGood(new Stop(Outcome.FAILED, timeout, false));
-      endNow(Outcome.FAILED, blame(attempt.task + " failed to commit", timeout));
+      attempt.task.failures.add(timeout);
+      endNow(Outcome.FAILED, attempt.task.verdict(" (it hung in its commit)"));
     }
   }
 
@@ -239,26 +257,20 @@ final class Execution implements Crew.Foreman {
       return;
     }
     if (outcome == Outcome.FAILED) {
-      task.failures++;
+      task.failures.add(failure);
     }
     boolean safe = plan.decision().retriesSafe() || (stop != null && stop.requested());
     boolean curable = stop != null || !result.permanent();
-    if (outcome == Outcome.KILLED || (safe && curable && task.failures < task.phase.maxAttempts)) {
+    boolean worthATry = curable && task.failures.size() < task.phase.maxAttempts;
+    if (outcome == Outcome.KILLED || (safe && worthATry)) {
       crew.retry(task);
       return;
     }
-    String times = task.failures > 1 ? " failed " + task.failures + " times" : " failed";
-    boolean spared = !safe && curable && task.failures < task.phase.maxAttempts;
-    Failure last =
-        blame(task + times + (spared ? " (not retried, as it changes static state)" : ""), failure);
+    Failure last = task.verdict(worthATry ? " (not retried, as it changes static state)" : "");
     if (task.phase.tolerateFailure()) {
       warn("Left out of the output: " + last);
     } else {
       endNow(Outcome.FAILED, last);
     }
-  }
-
-  private static Failure blame(String what, Failure why) {
-    return new Failure(what + ": " + why.cause(), why.place(), why.cure(), why.trace());
   }
 }

@@ -9,6 +9,7 @@ import io.foldmill.client.JobObserver;
 import io.foldmill.client.JobSpec;
 import io.foldmill.client.Journal;
 import io.foldmill.engine.cache.DriverLinks;
+import io.foldmill.engine.fs.FileScope;
 import io.foldmill.engine.input.Inputs;
 import io.foldmill.engine.schedule.Slots;
 import io.foldmill.engine.task.Diagnosis;
@@ -53,7 +54,7 @@ public final class JobRun {
     boolean linksHere =
         plan.decision().needsLinksInWorkingFolder() && plan.placement() != Placement.WORKERS;
     this.links = new DriverLinks(linksHere ? plan.cache().links() : Map.of(), execution::warn);
-    this.controls = new Controls(execution, reports, share);
+    this.controls = new Controls(execution, share);
 
     JobConf submitted = spec.conf();
     Journal journal = new Journal(() -> new JobConf(submitted), logUrl);
@@ -79,7 +80,10 @@ public final class JobRun {
           }
           return this;
         };
-    this.thread = new Thread(null, () -> spec.user().doAs(course), spec.id().toString(), 0, false);
+    // Tasks inherit the driver's thread-locals, as in Hadoop, but not a submitting try's files.
+    boolean inherits = FileScope.current() == null;
+    this.thread =
+        new Thread(null, () -> spec.user().doAs(course), spec.id().toString(), 0, inherits);
     thread.setContextClassLoader(plan.conf().getClassLoader());
     thread.setDaemon(false);
   }
@@ -157,6 +161,7 @@ public final class JobRun {
   }
 
   private void runTasks() throws Exception {
+    plan.output().setUp(); // First, so that no committer is aborted that was not set up.
     Failure flaw = plan.spec().flaw();
     if (flaw != null) {
       throw new JobEnd(Outcome.FAILED, flaw);
@@ -164,20 +169,11 @@ public final class JobRun {
     execution.start();
     plan.scratch().clearDeadNeighbours();
     Inputs.audit(plan.conf(), execution::warn);
-    execution.serveUntil(this::linksAreMade);
-    plan.output().setUp();
+    execution.serveUntil(links::tryCreate);
     reports.setUpDone();
     execution.run(maps);
     reduces.follow(maps);
     execution.run(reduces);
-  }
-
-  private boolean linksAreMade() {
-    try {
-      return links.tryCreate();
-    } catch (IOException e) {
-      throw new UncheckedIOException("Cannot link a cache file in the working folder", e);
-    }
   }
 
   private void release() {

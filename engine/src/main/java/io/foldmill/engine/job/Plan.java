@@ -9,6 +9,7 @@ import io.foldmill.engine.input.Inputs;
 import io.foldmill.engine.placement.Placer;
 import io.foldmill.engine.scratch.Scratch;
 import io.foldmill.engine.task.Profile;
+import io.foldmill.engine.task.WorkingFolder;
 import java.io.IOException;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapred.JobConf;
@@ -37,6 +38,7 @@ record Plan(
     conf.setNumMapTasks(spec.splits().size());
     Inputs.prepare(conf);
     Profile.prepare(conf);
+    WorkingFolder.note(conf);
     Scratch scratch = Scratch.create(conf, spec.id());
     JobCache cache = null;
     Thread submitter = Thread.currentThread();

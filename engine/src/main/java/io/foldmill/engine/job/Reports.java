@@ -53,7 +53,7 @@ final class Reports {
     for (Consumer<JobEvent> follower : followers) {
       try {
         follower.accept(event);
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | Error e) { // Those that come after it may be waiting for the end.
         LOG.warn("A follower of the job failed", e);
       }
     }

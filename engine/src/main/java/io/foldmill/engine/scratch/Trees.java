@@ -35,6 +35,9 @@ public final class Trees {
 
   /** Deletes a file or a whole folder, if it is there. */
   public static void delete(Path path) throws IOException {
+    if (Files.isDirectory(path, NOFOLLOW_LINKS) && !Files.isWritable(path)) {
+      path.toFile().setWritable(true); // An archive may hold read-only folders.
+    }
     for (Path entry : list(path)) {
       delete(entry);
     }

@@ -71,9 +71,11 @@ final class TaskAttempt implements RunningTask, TaskScope {
     try {
       checkNotStopped();
       Usage usage = new Usage(files);
+      WorkingFolder.enter(conf);
       commit.setUp();
       output = workProfiled();
       files.checkNothingLeftOpen();
+      usage.count(reporter, spec, output == null); // It may pass a limit, so not after the commit.
       boolean needsCommit = commit.isNeeded();
       if (!supervisor.mayCommit()) {
         throw new InterruptedIOException("The try was stopped");
@@ -81,7 +83,7 @@ final class TaskAttempt implements RunningTask, TaskScope {
       if (needsCommit) {
         commit.commit();
       }
-      usage.count(reporter, spec, output == null);
+
       return new TaskResult.Done(reporter.pulse(), scripts.log(), output);
     } catch (Throwable thrown) { // Errors too: whatever the user's code does, the try only fails.
       IOUtils.cleanupWithLogger(null, output);
