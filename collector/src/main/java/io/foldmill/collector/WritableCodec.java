@@ -9,7 +9,7 @@ import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Calls {@code write} and {@code readFields}, and checks that they agree. */
+/** Calls a class's own {@code write} and {@code readFields}, and checks that they agree. */
 final class WritableCodec<T extends Writable> implements Codec<T> {
   /** How far a {@code readFields} that ran out of bytes is followed, to tell what it wanted. */
   private static final int PADDING = 64 << 10;

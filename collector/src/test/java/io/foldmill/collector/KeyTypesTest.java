@@ -66,7 +66,8 @@ class KeyTypesTest {
             random -> new FloatWritable((float) real(random)),
             random -> new DoubleWritable(real(random)),
             random -> new Tagged(random.nextInt(300), random.nextInt(3)),
-            random -> new Registered(random.nextInt(300)));
+            random -> new Registered(random.nextInt(300)),
+            random -> new Shared(random.nextInt(300)));
     return Stream.concat(
         natural.map(generator -> new Keys(generator, null)),
         Stream.of(
@@ -225,6 +226,36 @@ class KeyTypesTest {
       @Override
       public int compare(byte[] a, int aStart, int aLength, byte[] b, int bStart, int bLength) {
         return readInt(a, aStart) % 7 - readInt(b, bStart) % 7;
+      }
+    }
+  }
+
+  /** Its registered comparator cannot be made again: the empty constructor gives another order. */
+  static final class Shared extends IntWritable {
+    static {
+      WritableComparator.define(Shared.class, new Signed(-1));
+    }
+
+    Shared() {}
+
+    Shared(int value) {
+      super(value);
+    }
+
+    static final class Signed extends IntWritable.Comparator {
+      private final int sign;
+
+      Signed() {
+        this(1);
+      }
+
+      Signed(int sign) {
+        this.sign = sign;
+      }
+
+      @Override
+      public int compare(byte[] a, int aStart, int aLength, byte[] b, int bStart, int bLength) {
+        return sign * super.compare(a, aStart, aLength, b, bStart, bLength);
       }
     }
   }

@@ -4,8 +4,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.foldmill.shuffle.collect.Combiner;
+import io.foldmill.shuffle.collect.RunMaker;
 import io.foldmill.shuffle.format.BlockWriter;
 import io.foldmill.shuffle.format.Entries;
+import io.foldmill.shuffle.format.RecordBatch;
+import io.foldmill.shuffle.format.Records;
 import io.foldmill.shuffle.spill.Run;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -75,6 +78,32 @@ class ShuffleTest {
     }
     Collections.shuffle(pairs, new Random(4));
     assertSorts(List.of(pairs), Order.BY_PREFIX, AMPLE, 1, 0);
+  }
+
+  @Test
+  void countsMoreRepeatsThanAGroupHasBitsFor() throws IOException {
+    int records = (1 << 24) + 1000;
+    try (Mill mill = new Mill(AMPLE, Order.BY_PREFIX.ofKeys(), 1);
+        Workspace workspace = mill.newWorkspace()) {
+      RunMaker maker = new RunMaker(workspace, Order.BY_PREFIX.ofKeys(), 1, null);
+      RecordBatch batch = new RecordBatch(16);
+      for (int i = 0; i < records; i++) {
+        batch.beginRecord();
+        batch.endKey();
+        if (batch.endRecord(0)) {
+          maker.add(batch);
+        }
+      }
+      maker.add(batch);
+      Run run = maker.finish().get(0);
+      int read = 0;
+      for (Records reader = new Records(run.segment(0).open(1)); reader.next(); ) {
+        read++;
+      }
+
+      assertThat(read).isEqualTo(records);
+      assertThat(run.length()).isLessThan(2000);
+    }
   }
 
   @Test

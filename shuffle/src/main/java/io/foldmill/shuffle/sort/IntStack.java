@@ -2,6 +2,7 @@ package io.foldmill.shuffle.sort;
 
 import java.util.Arrays;
 
+/** A stack of ints that grows as needed. */
 final class IntStack {
   private int[] values = new int[64];
   private int size;
