@@ -1,7 +1,7 @@
 package io.foldmill.client;
 
 import java.io.IOException;
-import java.io.OutputStream;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,8 +41,8 @@ public final class JobFiles {
     if (written.contains(file)) {
       return file;
     }
-    try (OutputStream out = Files.newOutputStream(file)) {
-      configuration.get().writeXml(out);
+    try {
+      Files.writeString(file, xmlOf(configuration.get()));
       written.addLast(file);
       if (written.size() > KEPT) {
         Files.deleteIfExists(written.removeFirst());
@@ -51,6 +51,15 @@ public final class JobFiles {
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot write the job file " + file, e);
     }
+  }
+
+  /** A separator is often a control character. Only XML 1.1 allows those, and no XML allows NUL. */
+  private static String xmlOf(Configuration conf) throws IOException {
+    StringWriter xml = new StringWriter();
+    conf.writeXml(xml);
+    return xml.toString()
+        .replaceFirst("version=\"1.0\"", "version=\"1.1\"")
+        .replace("&#0;", "&#xFFFD;");
   }
 
   private static Path createFolder() {

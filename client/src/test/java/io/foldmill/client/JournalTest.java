@@ -20,6 +20,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.TIPStatus;
 import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.mapreduce.JobPriority;
@@ -120,6 +121,18 @@ class JournalTest {
 
     assertThat(first).doesNotExist();
     assertThat(Path.of(journal.status().getJobFile())).isEqualTo(first).content().contains("mine");
+  }
+
+  @Test
+  void hadoopReadsControlCharactersBackFromAJobFile() {
+    Configuration conf = new Configuration(false);
+    conf.set("separator", "a\u0001\u0085&#0;b");
+    conf.set("delimiter", "\0");
+    Journal odd = new Journal(() -> conf);
+    odd.append(new Submitted(1, new JobID("odd", 1), "name", "user", 0, 4, 1));
+
+    assertThat(new JobConf(odd.status().getJobFile()).get("separator"))
+        .isEqualTo(conf.get("separator"));
   }
 
   private static Journal journalOf(JobID id) {
