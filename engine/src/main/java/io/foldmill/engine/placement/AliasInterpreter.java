@@ -59,7 +59,8 @@ final class AliasInterpreter extends BasicInterpreter {
       throws AnalyzerException {
     if (instruction.getOpcode() == GETFIELD) {
       FieldInsnNode access = (FieldInsnNode) instruction;
-      return value(Type.getType(access.desc), union(sourcesOf(operand), holderOf(access)));
+      Set<Holder> sources = union(sourcesOf(ownerOf(access, operand)), holderOf(access));
+      return value(Type.getType(access.desc), sources);
     }
     if (instruction.getOpcode() == CHECKCAST) {
       Type type = Type.getObjectType(((TypeInsnNode) instruction).desc);
@@ -78,7 +79,7 @@ final class AliasInterpreter extends BasicInterpreter {
       return element(array.startsWith("[") ? Type.getType(array.substring(1)) : unknown, first);
     }
     if (instruction.getOpcode() == PUTFIELD) {
-      CallEffects.change(first);
+      CallEffects.change(ownerOf((FieldInsnNode) instruction, first));
       for (Holder field : holderOf((FieldInsnNode) instruction)) {
         CallEffects.pass(second, field);
       }
@@ -132,6 +133,15 @@ final class AliasInterpreter extends BasicInterpreter {
     return sources.isEmpty() || types.isValue(type) || types.isService(type)
         ? newValue(type)
         : new Alias(type, sources);
+  }
+
+  /** Returns the object whose field is accessed, which for an enum may be any constant. */
+  private BasicValue ownerOf(FieldInsnNode access, BasicValue operand) {
+    Set<Holder> sources = sourcesOf(operand);
+    for (FieldInsnNode constant : program.constantsBehind(access)) {
+      sources = union(sources, holderOf(constant));
+    }
+    return new Alias(operand.getType(), sources);
   }
 
   private Set<Holder> holderOf(FieldInsnNode access) {

@@ -50,6 +50,7 @@ final class LibraryCalls {
           """
           read next nextBytes getChars getBytes getClosest finalKey getCurrentValue deserialize
           digest doFinal inflate deflate compress decompress uncompress toChars copy drainTo
+          toArray
           """);
 
   /** Methods whose result is an argument, or a view of one. */
@@ -110,7 +111,8 @@ final class LibraryCalls {
     }
     // Parsers take their input as an array too, under names such as readValue.
     boolean reads = call.name.equals("readFully") || call.name.equals("readLine");
-    return reads || FILL_BUFFERS.include(call.name);
+    boolean transforms = call.desc.equals("([B)[B"); // As digest(input) does.
+    return reads || (FILL_BUFFERS.include(call.name) && !transforms);
   }
 
   /** Returns whether the result may be the receiver, a part of it or a view of it. */

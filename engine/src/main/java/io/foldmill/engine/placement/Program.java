@@ -144,6 +144,23 @@ final class Program {
     return null;
   }
 
+  /**
+   * Returns the reads that an access to a field of an enum's object implies. The object is one of
+   * the constants, however the code came by it.
+   */
+  List<FieldInsnNode> constantsBehind(FieldInsnNode access) {
+    List<FieldInsnNode> constants = new ArrayList<>();
+    boolean ofObject = access.getOpcode() >= Opcodes.GETFIELD;
+    UserClass owner = ofObject ? userClass(access.owner) : null;
+    for (UserField field : owner == null ? List.<UserField>of() : owner.fields) {
+      if (field.is(Opcodes.ACC_ENUM)) {
+        constants.add(
+            new FieldInsnNode(Opcodes.GETSTATIC, access.owner, field.code.name, field.code.desc));
+      }
+    }
+    return constants;
+  }
+
   private UserClass read(Class<?> type) {
     UserClass known = read.get(type);
     if (known != null) {

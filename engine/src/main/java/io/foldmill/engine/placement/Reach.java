@@ -47,6 +47,8 @@ final class Reach {
           "getResourceAsStream",
           "desiredAssertionStatus");
 
+  private static final Set<String> SETUP = Set.of("setup", "configure", "setConf", "<clinit>");
+
   /** A method as an object of one class has it. */
   record Target(UserClass receiver, UserMethod method) {}
 
@@ -100,6 +102,24 @@ final class Reach {
 
   Set<UserMethod> callersOf(UserMethod method) {
     return callers.getOrDefault(method, Set.of());
+  }
+
+  /** Returns whether a call is made only while a task sets up, and so not for its records. */
+  boolean runsOnlyInSetup(MethodInsnNode call) {
+    for (UserMethod method : running) {
+      if (method.code.instructions.contains(call)) {
+        return runsOnlyInSetup(method, new HashSet<>());
+      }
+    }
+    return false;
+  }
+
+  private boolean runsOnlyInSetup(UserMethod method, Set<UserMethod> seen) {
+    if (SETUP.contains(method.code.name) || !seen.add(method)) {
+      return true;
+    }
+    Set<UserMethod> from = callersOf(method);
+    return !from.isEmpty() && from.stream().allMatch(caller -> runsOnlyInSetup(caller, seen));
   }
 
   List<Lambda> lambdas() {

@@ -3,6 +3,7 @@ package io.foldmill.engine.placement;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import org.objectweb.asm.Opcodes;
@@ -17,6 +18,8 @@ final class StaticUse {
       new Names("iterator entrySet keySet values forEach stream size toArray toString");
   private static final Names RESETS = new Names("clear reset set setSeed getAndSet");
   private static final Names ADDS = new Names("add put compute merge offer push");
+  private static final Names ASKS = new Names("contains");
+  private static final Names GUARDS = new Names("isEmpty");
   private static final Names CONFIGURES = new Names("set apply");
 
   final UserField field;
@@ -42,14 +45,14 @@ final class StaticUse {
     return !reads.isEmpty()
         && !types.isValue(type)
         && !types.isService(type)
-        && !types.isSynchronizer(type);
+        && !types.isSynchronizer(type)
+        && !field.isEmptyArray();
   }
 
   void follow(Aliases aliases) {
     holders = aliases.of(field);
     for (Holder holder : holders) {
-      // The driver may have put an object of any class into a field that is not final.
-      objectChanged |= holder.changed || (holder.dispatched && !field.is(Opcodes.ACC_FINAL));
+      objectChanged |= holder.changed || (holder.dispatched && mayHideState());
       for (MethodInsnNode call : holder.calls) {
         if (call.owner.equals(field.type().getInternalName())) {
           calls.add(call);
@@ -63,6 +66,18 @@ final class StaticUse {
         && !calls(RESETS)) {
       objectChanged = false; // It is thread-safe, and nobody can expect one sequence of it.
     }
+  }
+
+  /** The driver may have put an object of any class into a field that is not final. */
+  private boolean mayHideState() {
+    MethodInsnNode bound = field.boundMethod();
+    if (bound == null) {
+      return !field.is(Opcodes.ACC_FINAL);
+    }
+    Type receiver = Type.getObjectType(bound.owner);
+    boolean shareable = types.isValue(receiver) || types.isService(receiver);
+    return !field.is(Opcodes.ACC_FINAL)
+        || (!shareable && new LibraryCalls(types).changesReceiver(bound));
   }
 
   /** Returns whether the field is assigned, or its object changed. */
@@ -89,7 +104,7 @@ final class StaticUse {
    * Returns whether a task would see how much the tasks before it did: the field is a running
    * count, a random sequence or a growing collection, which the code consults and never resets.
    */
-  boolean accumulates() {
+  boolean accumulates(Reach tasks) {
     Type type = field.type();
     if (type.getSort() < Type.ARRAY) {
       return writes.stream().allMatch(StaticUse::storesSum) && countIsConsulted();
@@ -100,7 +115,37 @@ final class StaticUse {
     if (types.isAtomic(type)) {
       return calls.stream().anyMatch(StaticUse::resultIsConsulted);
     }
-    return types.is(type, Random.class) || (types.isContainer(type) && calls(ADDS) && calls(LISTS));
+    return types.is(type, Random.class) || (types.isContainer(type) && grows(tasks));
+  }
+
+  /** Returns whether it is a flag that the code consults and only ever turns one way. */
+  boolean isOneWayFlag() {
+    return field.type().getSort() == Type.BOOLEAN
+        && !reads.isEmpty()
+        && (onlyStores(Opcodes.ICONST_0) || onlyStores(Opcodes.ICONST_1));
+  }
+
+  /** Returns whether it holds a buffer that is there from the start, with nothing to be loaded. */
+  boolean isFixedScratch() {
+    return writes.isEmpty() && types.isScratch(field.type());
+  }
+
+  private boolean onlyStores(int constant) {
+    return !writes.isEmpty()
+        && writes.stream().allMatch(write -> write.getPrevious().getOpcode() == constant);
+  }
+
+  /** A table that is loaded while a task sets up is the same for all, unless it is appended to. */
+  private boolean grows(Reach tasks) {
+    List<MethodInsnNode> adds =
+        calls.stream().filter(call -> ADDS.includeVerbOf(call.name)).toList();
+    boolean isSet = types.is(field.type(), Set.class);
+    if (adds.stream().allMatch(tasks::runsOnlyInSetup)) {
+      boolean keyed = isSet || types.is(field.type(), Map.class);
+      return !adds.isEmpty() && !keyed && !calls(GUARDS) && calls(LISTS);
+    }
+    return calls(LISTS)
+        || (isSet && (calls(ASKS) || adds.stream().anyMatch(StaticUse::resultIsConsulted)));
   }
 
   private boolean calls(Names verbs) {
@@ -130,7 +175,7 @@ final class StaticUse {
   private static boolean resultIsConsulted(MethodInsnNode call) {
     AbstractInsnNode next = call.getNext();
     boolean dropped =
-        next != null && (next.getOpcode() == Opcodes.POP || next.getOpcode() == Opcodes.POP2);
+        next == null || next.getOpcode() == Opcodes.POP || next.getOpcode() == Opcodes.POP2;
     return !call.desc.endsWith("V") && !dropped && !isPacing(call);
   }
 

@@ -17,11 +17,11 @@ final class Statics {
   Statics(Program program, Types types, Reach reach) {
     for (UserMethod method : reach.running()) {
       for (AbstractInsnNode instruction : method.code.instructions) {
-        UserField field = accessedBy(program, instruction);
-        if (field != null) {
-          StaticUse use = uses.getOrDefault(field, new StaticUse(field, types));
-          use.add((FieldInsnNode) instruction);
-          uses.put(field, use);
+        if (instruction instanceof FieldInsnNode access) {
+          note(program, types, access);
+          for (FieldInsnNode constant : program.constantsBehind(access)) {
+            note(program, types, constant);
+          }
         }
       }
     }
@@ -30,6 +30,15 @@ final class Statics {
         aliases = aliases == null ? Aliases.in(program, types, reach) : aliases;
         use.follow(aliases);
       }
+    }
+  }
+
+  private void note(Program program, Types types, FieldInsnNode access) {
+    UserField field = accessedBy(program, access);
+    if (field != null) {
+      StaticUse use = uses.getOrDefault(field, new StaticUse(field, types));
+      use.add(access);
+      uses.put(field, use);
     }
   }
 

@@ -102,11 +102,18 @@ final class Ties {
         return "maps pass the static field " + use.field + " on to reduces";
       }
       int tasks = (inMaps == null ? 0 : shape.maps()) + (inReduces == null ? 0 : shape.reduces());
-      if (tasks > 1 && use.accumulates()) {
+      if (tasks > 1 && (use.accumulates(scan.tasks()) || marksTheFirstTime(use))) {
         return "each task goes on from what the others left in the static field " + use.field;
       }
     }
     return null;
+  }
+
+  /** A flag that guards no table in memory guards output, as one that skips a header does. */
+  private boolean marksTheFirstTime(StaticUse use) {
+    return use.isOneWayFlag()
+        && scan.statics().changed().stream()
+            .allMatch(other -> other.isOneWayFlag() || other.isFixedScratch());
   }
 
   private @Nullable String findWithDriver() throws IOException {

@@ -2,6 +2,7 @@ package io.foldmill.engine.placement;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.signature.SignatureReader;
@@ -10,6 +11,7 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.FieldNode;
 import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 
 /** A field of the user's. One object per scan. */
@@ -45,10 +47,8 @@ final class UserField {
 
   /** Returns whether the statement that initializes it asks the clock or draws lots. */
   boolean startsUnrepeatably() {
-    UserMethod initializer = owner.initializer();
     boolean unrepeatable = false;
-    for (AbstractInsnNode step :
-        initializer == null ? new InsnList() : initializer.code.instructions) {
+    for (AbstractInsnNode step : initializer()) {
       if (step instanceof MethodInsnNode call) {
         boolean unseeded = call.owner.equals("java/util/Random") && call.desc.equals("()V");
         unrepeatable |= unseeded || UNREPEATABLE.include(call.name);
@@ -60,6 +60,40 @@ final class UserField {
       }
     }
     return false;
+  }
+
+  /** Returns whether it is final and holds an array of no elements. */
+  boolean isEmptyArray() {
+    AbstractInsnNode value = initialValue();
+    return is(Opcodes.ACC_FINAL)
+        && value != null
+        && (value.getOpcode() == Opcodes.ANEWARRAY || value.getOpcode() == Opcodes.NEWARRAY)
+        && value.getPrevious().getOpcode() == Opcodes.ICONST_0;
+  }
+
+  /** Returns the call that it stands for, if it starts as one object's method: format::parse. */
+  @Nullable MethodInsnNode boundMethod() {
+    MethodInsnNode call =
+        initialValue() instanceof InvokeDynamicInsnNode site && Type.getArgumentCount(site.desc) > 0
+            ? Lambda.callBehind(site)
+            : null;
+    return call != null && Reach.isVirtual(call) ? call : null;
+  }
+
+  private @Nullable AbstractInsnNode initialValue() {
+    for (AbstractInsnNode step : initializer()) {
+      if (step instanceof FieldInsnNode store
+          && store.getOpcode() == Opcodes.PUTSTATIC
+          && store.name.equals(code.name)) {
+        return store.getPrevious();
+      }
+    }
+    return null;
+  }
+
+  private InsnList initializer() {
+    UserMethod initializer = owner.initializer();
+    return initializer == null ? new InsnList() : initializer.code.instructions;
   }
 
   /** Returns the classes in its generic type, outermost first: Map, String, List for a multimap. */

@@ -4,6 +4,7 @@ import static io.foldmill.Placement.THREADS;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.ImmutableSet;
+import java.security.MessageDigest;
 import java.text.SimpleDateFormat;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -20,6 +21,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
@@ -279,6 +281,33 @@ final class HarmlessMappers {
     @Override
     Object convert(String line) throws Exception {
       return GROUPS.newGroup().append("text", line);
+    }
+  }
+
+  @Expect(THREADS)
+  static class HashesWithASalt extends LineMapper {
+    static final byte[] SALT = {1, 2};
+
+    @Override
+    Object convert(String line) throws Exception {
+      return MessageDigest.getInstance("SHA-256").digest(SALT);
+    }
+  }
+
+  @Expect(THREADS)
+  static class ReadsATableInAnEnum extends LineMapper {
+    enum Topic {
+      RAIN;
+
+      final String[] words = {"wet"};
+    }
+
+    static final String[] NONE = {};
+    static final Predicate<String> KNOWN = Set.of("wet")::contains;
+
+    @Override
+    Object convert(String line) throws Exception {
+      return KNOWN.test(Topic.valueOf(line).words[0]) ? List.of(line).toArray(NONE) : line;
     }
   }
 }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.IntSupplier;
 import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.Text;
@@ -327,6 +328,78 @@ final class SelfishMappers {
     Object convert(String line) throws Exception {
       System.exit(1);
       return line;
+    }
+  }
+
+  @Expect(value = WORKERS, because = "Layout.YEAR")
+  static class ParsesThroughAnEnum extends LineMapper {
+    enum Layout {
+      YEAR;
+
+      final SimpleDateFormat format = new SimpleDateFormat("yyyy", Locale.ROOT);
+    }
+
+    @Override
+    Object convert(String line) throws Exception {
+      return Layout.values()[0].format.parse(line);
+    }
+  }
+
+  @Expect(value = WORKERS, because = "YEAR")
+  static class KeepsABoundMethod extends LineMapper {
+    static final Function<Object, String> YEAR = new SimpleDateFormat("yyyy", Locale.ROOT)::format;
+
+    @Override
+    Object convert(String line) throws Exception {
+      return YEAR.apply(line.length());
+    }
+  }
+
+  @Expect(value = WORKERS, because = "PARTS")
+  static class CopiesIntoAnArray extends LineMapper {
+    static final String[] PARTS = new String[1];
+
+    @Override
+    Object convert(String line) throws Exception {
+      return List.of(line).toArray(PARTS)[0];
+    }
+  }
+
+  @Expect(value = WORKERS, because = "WORDS")
+  static class ListsATableThatItLoads extends LineMapper {
+    static final Set<String> WORDS = new HashSet<>();
+
+    static void load() {
+      WORDS.add("the");
+    }
+
+    @Override
+    protected void setup(Context context) {
+      load();
+    }
+
+    @Override
+    Object convert(String line) throws Exception {
+      return WORDS.contains(line) ? WORDS.size() : 0;
+    }
+  }
+
+  @Expect(value = WORKERS, because = "LoadsBehindAFlag")
+  static class LoadsBehindAFlag extends LineMapper {
+    static final Map<String, String> NAMES = new HashMap<>();
+    static boolean loaded;
+
+    @Override
+    protected void setup(Context context) {
+      if (!loaded) {
+        NAMES.put("a", "b");
+        loaded = true;
+      }
+    }
+
+    @Override
+    Object convert(String line) throws Exception {
+      return NAMES.get(line);
     }
   }
 }

@@ -206,4 +206,47 @@ final class TiedMappers {
       return java.sql.DriverManager.getConnection("jdbc:hsqldb:mem:test");
     }
   }
+
+  @Expect(value = SERIAL, because = "Level.INFO")
+  static class CountsInAnEnum extends LineMapper {
+    enum Level {
+      INFO;
+
+      int count;
+    }
+
+    static int report() {
+      return Level.INFO.count;
+    }
+
+    @Override
+    Object convert(String line) throws Exception {
+      Level.valueOf(line).count++;
+      return line;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "first")
+  static class SkipsOneHeader extends LineMapper {
+    static boolean first = true;
+
+    @Override
+    Object convert(String line) throws Exception {
+      if (first) {
+        first = false;
+        return "";
+      }
+      return line;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "SEEN")
+  static class DropsRepeats extends LineMapper {
+    static final Set<String> SEEN = new HashSet<>();
+
+    @Override
+    Object convert(String line) throws Exception {
+      return SEEN.add(line) ? line : "";
+    }
+  }
 }
