@@ -157,13 +157,7 @@ public class Job extends SubmittedJob {
           }
         });
     try {
-      while (true) {
-        JobEvent event = events.take();
-        monitor.print(event);
-        if (event instanceof JobEvent.Ended end) {
-          return end.outcome() == Outcome.SUCCEEDED;
-        }
-      }
+      return monitor.follow(events).outcome() == Outcome.SUCCEEDED;
     } finally {
       abandoned.set(true);
     }

@@ -6,6 +6,7 @@ import io.foldmill.JobEvent.Progressed;
 import io.foldmill.client.Setting;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.concurrent.BlockingQueue;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Job.TaskStatusFilter;
 import org.apache.hadoop.mapreduce.JobID;
@@ -31,7 +32,21 @@ final class Monitor {
     LOG.info("Running job: {}", id);
   }
 
-  void print(JobEvent event) {
+  /** Logs the events as they come, and returns the last. */
+  Ended follow(BlockingQueue<JobEvent> events) throws InterruptedException {
+    JobEvent event = null;
+    while (!(event instanceof Ended end)) {
+      try {
+        event = events.take();
+        print(event);
+      } catch (OutOfMemoryError e) {
+        Thread.sleep(100); // A try is filling the heap, and will fail for it. The driver need not.
+      }
+    }
+    return end;
+  }
+
+  private void print(JobEvent event) {
     if (event instanceof Progressed progress) {
       printProgress(progress.map(), progress.reduce());
     } else if (event instanceof AttemptEnded attempt) {

@@ -209,6 +209,8 @@ public final class Journal {
     private void deliver(JobEvent event) {
       try {
         listener.accept(event);
+      } catch (OutOfMemoryError e) {
+        // A try is filling the heap. A complaint would fail too, and end this thread.
       } catch (RuntimeException | Error e) {
         if (!complained) {
           complained = true;

@@ -5,10 +5,12 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.foldmill.JobEvent;
 import io.foldmill.client.JobHandle;
+import io.foldmill.engine.task.TaskRuntime;
 import java.io.IOException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.mapreduce.JobStatus;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 final class PolledJob {
   private static final long ON_THE_HEELS_NANOS = MILLISECONDS.toNanos(10);
   private static final long WAIT_NANOS = MILLISECONDS.toNanos(20);
+  private static final long LONGEST_HOLD_NANOS = MILLISECONDS.toNanos(1500);
+  private static final double NEARLY_FULL = 0.85;
 
   final JobID id;
   final JobHandle handle;
@@ -35,6 +39,7 @@ final class PolledJob {
   JobStatus status() throws IOException {
     if (System.nanoTime() - lastAnswer < ON_THE_HEELS_NANOS) {
       awaitEnd();
+      awaitRoomInHeap();
     }
     JobStatus status = handle.status();
     lastAnswer = System.nanoTime();
@@ -48,8 +53,26 @@ final class PolledJob {
       Thread.currentThread().interrupt(); // For the client's sleep to find, as it does in Hadoop.
     } catch (ExecutionException e) {
       throw new IOException("Lost track of " + id, e.getCause());
-    } catch (TimeoutException e) {
-      // Still running.
+    } catch (TimeoutException | OutOfMemoryError e) {
+      // Still running, or no room even for the exception that says so.
+    }
+  }
+
+  /**
+   * Holds the client back while the heap is nearly full. If a try is filling it, a client that kept
+   * polling would run out of memory too, and take the driver with it.
+   */
+  private void awaitRoomInHeap() {
+    Runtime heap = Runtime.getRuntime();
+    long start = System.nanoTime();
+    while (heap.totalMemory() - heap.freeMemory() > NEARLY_FULL * heap.maxMemory()
+        && !end().isDone()
+        && !Thread.currentThread().isInterrupted()) {
+      if (System.nanoTime() - start > LONGEST_HOLD_NANOS) {
+        TaskRuntime.awaitRoomInHeap();
+        return;
+      }
+      LockSupport.parkNanos(ON_THE_HEELS_NANOS);
     }
   }
 

@@ -29,6 +29,7 @@ import org.apache.hadoop.mapreduce.Partitioner;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.apache.hadoop.mapreduce.lib.output.MultipleOutputs;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -98,6 +99,16 @@ class TaskTest {
     }
 
     assertThat(Parts.lines(out)).containsExactly("0\tbeside the driver");
+  }
+
+  @Test
+  void aFailedTryTakesItsNamedOutputsWithItWhereverTheyAre() throws Exception {
+    Path aside = folder.resolve("aside");
+    job.getConfiguration().set("aside", aside + "/lines");
+    job.setMapperClass(Stumbler.class);
+
+    assertThat(job.waitForCompletion(false)).isTrue();
+    assertThat(aside.resolve("lines-m-00000")).hasContent("1\tone");
   }
 
   @Test
@@ -273,6 +284,20 @@ class TaskTest {
                   context, FileOutputFormat.getOutputPath(context));
       var side = work.suffix("/side-" + context.getTaskAttemptID().getTaskID().getId());
       side.getFileSystem(context.getConfiguration()).create(side).close();
+    }
+  }
+
+  static final class Stumbler extends Mapper<LongWritable, Text, LongWritable, Text> {
+    @Override
+    protected void map(LongWritable offset, Text line, Context context)
+        throws IOException, InterruptedException {
+      int attempt = context.getTaskAttemptID().getId();
+      var outputs = new MultipleOutputs<>(context);
+      outputs.write(new LongWritable(attempt), line, context.getConfiguration().get("aside"));
+      outputs.close();
+      if (attempt == 0) {
+        throw new IOException("stumbled");
+      }
     }
   }
 

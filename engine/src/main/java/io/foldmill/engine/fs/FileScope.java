@@ -27,6 +27,7 @@ public final class FileScope implements AutoCloseable {
   final AtomicLong written = new AtomicLong();
   final Set<NioOutput> open = ConcurrentHashMap.newKeySet();
 
+  private final Set<Path> namedOutputs = ConcurrentHashMap.newKeySet();
   private final Map<String, Path> links;
   private final Set<Path> inputs = ConcurrentHashMap.newKeySet();
   private volatile @Nullable LineReaderHook lineReaderHook;
@@ -80,11 +81,29 @@ public final class FileScope implements AutoCloseable {
   }
 
   /**
+   * Deletes what the try's {@code MultipleOutputs} made under absolute paths. No committer knows of
+   * those files, and the next try would fail on finding them.
+   */
+  public void discardNamedOutputs() {
+    namedOutputs.forEach(file -> file.toFile().delete());
+    namedOutputs.clear();
+  }
+
+  /** Notes a file that did not exist before the try opened it. */
+  static void made(NioOutput output) {
+    FileScope scope = current();
+    if (scope != null && !Unclosed.isPending(output.file()) && Unclosed.isOutput(output)) {
+      scope.namedOutputs.add(output.file());
+    }
+  }
+
+  /**
    * Keeps a try that was given up, but may still be running, from making files or folders: they
    * would bring back an output folder that has been removed. Callable from any thread.
    */
   public void revoke() {
     revoked = true;
+    discardNamedOutputs();
   }
 
   /**

@@ -174,6 +174,9 @@ public final class RawNioFileSystem extends RawLocalFileSystem {
       claim(file, path);
     }
     NioOutput out = new NioOutput(file, false, statistics);
+    if (!overwrite) {
+      FileScope.made(out);
+    }
     try {
       if (Files.isRegularFile(file)) { // The mode of /dev/null is not ours to change.
         FsPermission wanted = permission == null ? FsPermission.getFileDefault() : permission;

@@ -12,6 +12,7 @@ import io.foldmill.engine.schedule.Slots;
 import io.foldmill.engine.task.Diagnosis;
 import io.foldmill.engine.task.Pulse;
 import io.foldmill.engine.task.TaskResult;
+import io.foldmill.engine.task.TaskRuntime;
 import java.util.ArrayList;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
@@ -23,6 +24,7 @@ import java.util.function.Supplier;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sees a job's tasks through: retries, timeouts and kills. Other threads only post to its inbox;
@@ -63,14 +65,9 @@ final class Execution implements Crew.Foreman {
   /** Does what was posted, and watches the tries, until the inbox is empty and the test holds. */
   void serveUntil(BooleanSupplier done) throws InterruptedException {
     while (!inbox.isEmpty() || !done.getAsBoolean()) {
-      long sinceTick = NANOSECONDS.toMillis(System.nanoTime() - lastTickNanos);
-      if (sinceTick >= TICK_MILLIS) {
-        tickUnlessOutOfMemory(sinceTick);
-      } else {
-        Runnable message = inbox.poll(TICK_MILLIS - sinceTick, MILLISECONDS);
-        if (message != null) {
-          message.run();
-        }
+      Runnable message = awaitMessageOrTick();
+      if (message != null) {
+        message.run();
       }
     }
   }
@@ -157,6 +154,7 @@ final class Execution implements Crew.Foreman {
 
   @Override
   public void broke(Throwable cause) {
+    TaskRuntime.awaitRoomInHeap();
     end(Outcome.FAILED, Diagnosis.of(cause, plan.conf()));
   }
 
@@ -168,12 +166,17 @@ final class Execution implements Crew.Foreman {
     }
   }
 
-  private void tickUnlessOutOfMemory(long elapsedMillis) {
+  private @Nullable Runnable awaitMessageOrTick() throws InterruptedException {
     try {
-      tick(elapsedMillis);
+      long sinceTick = NANOSECONDS.toMillis(System.nanoTime() - lastTickNanos);
+      if (sinceTick < TICK_MILLIS) {
+        return inbox.poll(TICK_MILLIS - sinceTick, MILLISECONDS);
+      }
+      tick(sinceTick);
     } catch (OutOfMemoryError e) {
-      // A try is filling the heap, and will fail for it. The job need not.
+      TaskRuntime.awaitRoomInHeap(); // A try is filling it, and will fail for it. The job need not.
     }
+    return null;
   }
 
   private void tick(long elapsedMillis) {

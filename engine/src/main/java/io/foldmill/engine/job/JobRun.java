@@ -13,6 +13,7 @@ import io.foldmill.engine.fs.FileScope;
 import io.foldmill.engine.input.Inputs;
 import io.foldmill.engine.schedule.Slots;
 import io.foldmill.engine.task.Diagnosis;
+import io.foldmill.engine.task.TaskRuntime;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -223,6 +224,7 @@ public final class JobRun {
   }
 
   private JobEnd asEnd(Throwable thrown) {
+    TaskRuntime.awaitRoomInHeap();
     return thrown instanceof JobEnd end
         ? end
         : new JobEnd(Outcome.FAILED, Diagnosis.of(thrown, plan.conf()));

@@ -1,6 +1,5 @@
 package io.foldmill.engine.task;
 
-
 import io.foldmill.collector.MapOutput;
 import io.foldmill.collector.TaskScope;
 import io.foldmill.engine.fs.FileScope;
@@ -86,9 +85,11 @@ final class TaskAttempt implements RunningTask, TaskScope {
 
       return new TaskResult.Done(reporter.pulse(), scripts.log(), output);
     } catch (Throwable thrown) { // Errors too: whatever the user's code does, the try only fails.
+      TaskRuntime.awaitRoomInHeap();
       IOUtils.cleanupWithLogger(null, output);
       scripts.killAll();
       abort(thrown);
+      files.discardNamedOutputs();
       return Diagnosis.of(thrown, conf, reporter.pulse(), scripts.log());
     }
   }

@@ -6,6 +6,7 @@ import io.foldmill.engine.commit.Destination;
 import io.foldmill.engine.streaming.Streaming;
 import java.io.File;
 import java.io.IOException;
+import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.security.PrivilegedAction;
 import java.util.Map;
@@ -13,6 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.Reporter;
 import org.apache.hadoop.mapred.TaskAttemptID;
@@ -88,6 +90,22 @@ public final class TaskRuntime implements TaskHost {
       return split.thaw(Object.class, conf).toString();
     } catch (IOException | RuntimeException | LinkageError e) {
       return ""; // The try meets the same fault, and reports it.
+    }
+  }
+
+  /**
+   * Waits a while for room to handle a failure in. A try that fills the heap makes other threads
+   * fail too, and frees it only as it fails itself. This is here, and not in a class of its own,
+   * because no class can be loaded then.
+   */
+  public static void awaitRoomInHeap() {
+    for (int round = 0; round < 20; round++) {
+      try {
+        Reference.reachabilityFence(new byte[256 * 1024]);
+        return;
+      } catch (OutOfMemoryError stillFull) {
+        LockSupport.parkNanos(100_000_000);
+      }
     }
   }
 
