@@ -1,6 +1,7 @@
 package io.foldmill.testkit;
 
-import io.foldmill.testkit.StockHadoop;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -14,13 +15,15 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.CompressionCodecFactory;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 /** Reads all that a job wrote, with Hadoop's own readers, in a form that two runs can share. */
 public final class OutputFiles {
   private OutputFiles() {}
 
-  /** Returns the records of each file under the folder, by relative path. Checksum files are left out. */
+  /**
+   * Returns the records of each file under the folder, by relative path. Checksum files are left
+   * out.
+   */
   public static Map<String, List<String>> read(Path folder) throws IOException {
     Configuration conf = StockHadoop.configuration();
     Map<String, List<String>> records = new TreeMap<>();
@@ -48,7 +51,8 @@ public final class OutputFiles {
   }
 
   /** A sequence file's sync marks are random, so its bytes cannot be compared. */
-  private static List<String> sequenceRecords(org.apache.hadoop.fs.Path path, Configuration conf) throws IOException {
+  private static List<String> sequenceRecords(org.apache.hadoop.fs.Path path, Configuration conf)
+      throws IOException {
     List<String> records = new ArrayList<>();
     try (SequenceFile.Reader in = new SequenceFile.Reader(conf, SequenceFile.Reader.file(path))) {
       for (Object key = in.next((Object) null); key != null; key = in.next((Object) null)) {

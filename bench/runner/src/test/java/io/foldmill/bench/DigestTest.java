@@ -1,5 +1,7 @@
 package io.foldmill.bench;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -7,7 +9,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class DigestTest {
   @TempDir Path folder;
@@ -24,7 +25,8 @@ class DigestTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"a\t1\n", "a\t1\nb\t3\n", "a\t2\nb\t1\n", "a\t1\nb\t2\nb\t2\n", "a\t1\nb\t2\nc"})
+  @ValueSource(
+      strings = {"a\t1\n", "a\t1\nb\t3\n", "a\t2\nb\t1\n", "a\t1\nb\t2\nb\t2\n", "a\t1\nb\t2\nc"})
   void tellsOtherLinesInAnyOrder(String wrong) throws IOException {
     assertThat(digest(wrong).agreesWith(digest("a\t1\nb\t2\n"), false)).isFalse();
   }

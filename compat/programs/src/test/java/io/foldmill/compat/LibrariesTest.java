@@ -1,5 +1,7 @@
 package io.foldmill.compat;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.foldmill.testkit.Parts;
 import java.nio.file.Files;
 import java.util.List;
@@ -7,7 +9,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Programs on real libraries give stock's result. */
 class LibrariesTest extends Twins {
@@ -31,25 +32,54 @@ class LibrariesTest extends Twins {
     writeWords("tree/a");
     writeWords("tree/b/c");
     String source = folder.resolve("tree").toString();
-    runOnBoth(List.of("distcp"), "org.apache.hadoop.tools.DistCp", "-strategy", strategy, "-m", "3", "-ppt", source, "out");
+    runOnBoth(
+        List.of("distcp"),
+        "org.apache.hadoop.tools.DistCp",
+        "-strategy",
+        strategy,
+        "-m",
+        "3",
+        "-ppt",
+        source,
+        "out");
     assertSameOutput();
 
     Files.delete(folder.resolve("tree/a/0.txt"));
     Files.writeString(folder.resolve("tree/a/1.txt"), "changed\n");
-    runOnBoth(List.of("distcp"), "org.apache.hadoop.tools.DistCp", "-strategy", strategy, "-update", "-delete", source, "out");
+    runOnBoth(
+        List.of("distcp"),
+        "org.apache.hadoop.tools.DistCp",
+        "-strategy",
+        strategy,
+        "-update",
+        "-delete",
+        source,
+        "out");
     assertSameOutput();
     assertThat(output(Runner.FOLDMILL)).hasSize(5).containsEntry("a/1.txt", List.of("changed"));
   }
 
   @Test
   void pigGroupsJoinsAndOrders() throws Exception {
-    writeInput("orders", 2000, random -> random.nextInt(300) + ",item" + random.nextInt(40) + "," + random.nextInt(1000));
-    Files.write(folder.resolve("customers"), IntStream.range(0, 250).mapToObj(id -> id + ",name" + id).toList());
-    runOnBoth(List.of("pig"), "org.apache.pig.Main", "-x", "local", Runner.TARGET.resolve("test-classes/report.pig"));
+    writeInput(
+        "orders",
+        2000,
+        random -> random.nextInt(300) + ",item" + random.nextInt(40) + "," + random.nextInt(1000));
+    Files.write(
+        folder.resolve("customers"),
+        IntStream.range(0, 250).mapToObj(id -> id + ",name" + id).toList());
+    runOnBoth(
+        List.of("pig"),
+        "org.apache.pig.Main",
+        "-x",
+        "local",
+        Runner.TARGET.resolve("test-classes/report.pig"));
 
     // Pig samples at random to cut the order into parts, so only their concatenation is fixed.
     for (String result : List.of("out/ranked", "out/largest")) {
-      assertThat(Parts.lines(folder.resolve("FOLDMILL").resolve(result))).isNotEmpty().isEqualTo(Parts.lines(folder.resolve("STOCK").resolve(result)));
+      assertThat(Parts.lines(folder.resolve("FOLDMILL").resolve(result)))
+          .isNotEmpty()
+          .isEqualTo(Parts.lines(folder.resolve("STOCK").resolve(result)));
     }
   }
 }

@@ -1,5 +1,8 @@
 package io.foldmill.compat;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.foldmill.testkit.OutputFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,8 +15,6 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * A base for tests that run one program on stock Hadoop and on Foldmill. Each works in a folder of
@@ -24,10 +25,12 @@ abstract class Twins {
   Path folder;
 
   /** Returns what the program printed on each runner. */
-  Map<Runner, String> runOnBoth(List<String> libraries, Object... mainAndArguments) throws IOException, InterruptedException {
+  Map<Runner, String> runOnBoth(List<String> libraries, Object... mainAndArguments)
+      throws IOException, InterruptedException {
     Map<Runner, String> printed = new EnumMap<>(Runner.class);
     for (Runner runner : Runner.values()) {
-      printed.put(runner, runner.run(folder.resolve(runner.name()), libraries, mainAndArguments).out());
+      printed.put(
+          runner, runner.run(folder.resolve(runner.name()), libraries, mainAndArguments).out());
     }
     return printed;
   }
@@ -47,11 +50,20 @@ abstract class Twins {
     Random random = new Random(name.hashCode());
     Path input = Files.createDirectories(folder.resolve(name));
     for (int file = 0; file < 3; file++) {
-      Files.write(input.resolve(file + ".txt"), Stream.generate(() -> line.apply(random)).limit(linesEach).toList());
+      Files.write(
+          input.resolve(file + ".txt"),
+          Stream.generate(() -> line.apply(random)).limit(linesEach).toList());
     }
   }
 
   void writeWords(String name) throws IOException {
-    writeInput(name, 300, random -> random.ints(8, 0, 30).mapToObj(n -> Integer.toString(n * n * n * random.nextInt(9), 36)).collect(joining(" ")));
+    writeInput(
+        name,
+        300,
+        random ->
+            random
+                .ints(8, 0, 30)
+                .mapToObj(n -> Integer.toString(n * n * n * random.nextInt(9), 36))
+                .collect(joining(" ")));
   }
 }
