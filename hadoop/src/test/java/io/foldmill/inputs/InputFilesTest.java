@@ -339,7 +339,7 @@ class InputFilesTest {
     Reading.Result result = copy(reading, in);
 
     assertFailed(result, causes);
-    assertThat(result.failure()).contains(bad.toString());
+    assertThat(result.failure()).contains(bad.toString()).doesNotContain("at org.apache.commons");
     Files.delete(bad);
   }
 

@@ -27,6 +27,11 @@ public final class Diagnosis {
           "sun.",
           "com.sun.",
           "org.apache.hadoop.",
+          "org.apache.commons.",
+          "org.tukaani.xz.",
+          "org.xerial.snappy.",
+          "com.github.luben.zstd.",
+          "net.jpountz.",
           "io.foldmill.client.",
           "io.foldmill.collector.",
           "io.foldmill.engine.",
@@ -77,7 +82,7 @@ public final class Diagnosis {
     return new TaskResult.Failed(pulse, log, failure, finding.permanent());
   }
 
-  /** Says whether a class is the JDK's, Hadoop's or the engine's. */
+  /** Says whether a class is the JDK's, Hadoop's, a codec's or the engine's. */
   static boolean isFramework(String type) {
     return FRAMEWORK_PACKAGES.stream().anyMatch(type::startsWith)
         && !type.startsWith("org.apache.hadoop.examples.");
