@@ -32,6 +32,7 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.MultipleOutputs;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -109,6 +110,25 @@ class TaskTest {
 
     assertThat(job.waitForCompletion(false)).isTrue();
     assertThat(aside.resolve("lines-m-00000")).hasContent("1\tone");
+  }
+
+  @Test
+  @Timeout(60)
+  void aLinkThatADeadJobLeftIsNotWaitedFor() throws Exception {
+    Path dead = Files.createDirectories(folder.resolve("scratch_job_foldmill1_0001/cache-0"));
+    Path link = Path.of("link-" + folder.getFileName());
+    job.getConfiguration().set("foldmill.placement", "serial");
+    job.addCacheFile(folder.resolve("in.txt").toUri().resolve("#" + link));
+    job.setMapperClass(CopyReader.class);
+
+    Files.createSymbolicLink(link, Files.createFile(dead.resolve("old.txt")));
+    try {
+      assertThat(job.waitForCompletion(false)).isTrue();
+      assertThat(Files.isSymbolicLink(link)).isFalse();
+      assertThat(dead.getParent()).doesNotExist();
+    } finally {
+      Files.deleteIfExists(link);
+    }
   }
 
   @Test

@@ -72,7 +72,7 @@ record Part(String role, String setter, Class<?> api, String name, @Nullable Cla
       return problem("is abstract", "Pass a concrete class to " + setter + ".", certain);
     }
     try {
-      type.getDeclaredConstructor();
+      var unused = type.getDeclaredConstructor();
       return Optional.empty();
     } catch (NoSuchMethodException e) {
       boolean inner = type.getEnclosingClass() != null && !Modifier.isStatic(type.getModifiers());

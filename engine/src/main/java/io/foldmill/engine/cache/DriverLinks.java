@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
@@ -55,8 +56,13 @@ public final class DriverLinks implements Closeable {
 
   private boolean giveWay(Path name, Path target) throws IOException {
     try {
-      if (Files.isSymbolicLink(name) && Scratch.holds(Files.readSymbolicLink(name))) {
-        if (!Files.exists(name)) { // Its job died, and its scratch folder has been cleared.
+      Optional<Path> owner =
+          Files.isSymbolicLink(name)
+              ? Scratch.around(Files.readSymbolicLink(name))
+              : Optional.empty();
+      if (owner.isPresent()) {
+        Scratch.clearIfDead(owner.get());
+        if (!Files.exists(name)) { // Its job died.
           Files.delete(name);
         }
         return false;

@@ -48,9 +48,21 @@ public final class Scratch implements Closeable {
     }
   }
 
-  /** Says whether a path leads into some job's scratch folder. */
-  public static boolean holds(Path path) {
-    return path.toString().contains(PREFIX);
+  /** Returns the scratch folder that a path leads into, if it does. */
+  public static Optional<Path> around(Path path) {
+    for (Path folder = path.getParent(); folder != null; folder = folder.getParent()) {
+      if (String.valueOf(folder.getFileName()).startsWith(PREFIX)) {
+        return Optional.of(folder);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Deletes a scratch folder if its process has died. */
+  public static void clearIfDead(Path folder) throws IOException {
+    if (Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
+      LockedFolder.acquire(folder, ownerOnly(folder)).ifPresent(dead -> new Scratch(dead).close());
+    }
   }
 
   public Path path() {
@@ -62,8 +74,7 @@ public final class Scratch implements Closeable {
     try {
       for (Path neighbour : Trees.list(Trees.parentOf(path()))) {
         if (neighbour.getFileName().toString().startsWith(PREFIX) && isOurUsers(neighbour)) {
-          LockedFolder.acquire(neighbour, ownerOnly(neighbour))
-              .ifPresent(dead -> new Scratch(dead).close());
+          clearIfDead(neighbour);
         }
       }
     } catch (IOException e) {

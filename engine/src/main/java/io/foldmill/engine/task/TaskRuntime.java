@@ -6,7 +6,6 @@ import io.foldmill.engine.commit.Destination;
 import io.foldmill.engine.streaming.Streaming;
 import java.io.File;
 import java.io.IOException;
-import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.security.PrivilegedAction;
 import java.util.Map;
@@ -101,7 +100,7 @@ public final class TaskRuntime implements TaskHost {
   public static void awaitRoomInHeap() {
     for (int round = 0; round < 20; round++) {
       try {
-        Reference.reachabilityFence(new byte[256 * 1024]);
+        var unused = new byte[256 * 1024];
         return;
       } catch (OutOfMemoryError stillFull) {
         LockSupport.parkNanos(100_000_000);
