@@ -104,10 +104,10 @@ final class Reach {
     return callers.getOrDefault(method, Set.of());
   }
 
-  /** Returns whether a call is made only while a task sets up, and so not for its records. */
-  boolean runsOnlyInSetup(MethodInsnNode call) {
+  /** Returns whether an instruction runs only while a task sets up, and so not for its records. */
+  boolean runsOnlyInSetup(AbstractInsnNode instruction) {
     for (UserMethod method : running) {
-      if (method.code.instructions.contains(call)) {
+      if (method.code.instructions.contains(instruction)) {
         return runsOnlyInSetup(method, new HashSet<>());
       }
     }

@@ -118,6 +118,13 @@ final class StaticUse {
     return types.is(type, Random.class) || (types.isContainer(type) && grows(tasks));
   }
 
+  /** Returns whether each task assigns it while it sets up, and from then on only reads it. */
+  boolean isSetting(Reach tasks) {
+    return !writes.isEmpty()
+        && !objectChanged
+        && writes.stream().allMatch(write -> !storesSum(write) && tasks.runsOnlyInSetup(write));
+  }
+
   /** Returns whether it is a flag that the code consults and only ever turns one way. */
   boolean isOneWayFlag() {
     return field.type().getSort() == Type.BOOLEAN

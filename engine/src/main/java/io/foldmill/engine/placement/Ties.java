@@ -165,6 +165,9 @@ final class Ties {
     if (scan.types.isScratch(type) && users.stream().allMatch(Outsiders::isOfTask)) {
       return false; // The tasks of other jobs use the same buffer.
     }
+    if (isSettingIn(scan, field) && users.stream().allMatch(user -> assignsItsOwn(user, field))) {
+      return false;
+    }
     if ((isChanged(field) && !scan.types.isTool(type)) || varies(field)) {
       return true;
     }
@@ -180,6 +183,18 @@ final class Ties {
     return use == null
         || (scan.types.isTool(type) ? use.configures() : use.changes())
         || users.stream().anyMatch(user -> outside.isReturnedBy(use, user));
+  }
+
+  /** Returns whether a method is another job's task, which sets the field for itself. */
+  private boolean assignsItsOwn(UserMethod user, UserField field) {
+    return Outsiders.isOfTask(user)
+        && isSettingIn(
+            new Scan(scan.program, Set.of(Type.getInternalName(user.owner.type))), field);
+  }
+
+  private static boolean isSettingIn(Scan code, UserField field) {
+    StaticUse use = code.statics().of(field);
+    return use != null && use.isSetting(code.tasks());
   }
 
   /** Returns whether each JVM starts with a different value there, where one would be expected. */

@@ -402,4 +402,31 @@ final class SelfishMappers {
       return NAMES.get(line);
     }
   }
+
+  @Expect(value = WORKERS, because = "width")
+  static class SharesASettingsField extends LineMapper {
+    private static int width;
+
+    static class OfAnotherJob extends LineMapper {
+      @Override
+      protected void setup(Context context) {
+        width = context.getConfiguration().getInt("width", 2);
+      }
+
+      @Override
+      Object convert(String line) {
+        return width;
+      }
+    }
+
+    @Override
+    protected void setup(Context context) {
+      width = context.getConfiguration().getInt("width", 1);
+    }
+
+    @Override
+    Object convert(String line) {
+      return width;
+    }
+  }
 }

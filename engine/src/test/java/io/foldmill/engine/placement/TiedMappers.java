@@ -249,4 +249,27 @@ final class TiedMappers {
       return SEEN.add(line) ? line : "";
     }
   }
+
+  @Expect(value = SERIAL, because = "depth")
+  static class SetsAFieldForTheNextJob extends LineMapper {
+    private static int depth;
+
+    static class OfAnotherJob extends LineMapper {
+
+      @Override
+      Object convert(String line) {
+        return depth;
+      }
+    }
+
+    @Override
+    protected void setup(Context context) {
+      depth = context.getConfiguration().getInt("depth", 1);
+    }
+
+    @Override
+    Object convert(String line) {
+      return depth;
+    }
+  }
 }
