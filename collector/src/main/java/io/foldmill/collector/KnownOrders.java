@@ -3,19 +3,27 @@ package io.foldmill.collector;
 import io.foldmill.shuffle.format.Bytes;
 import io.foldmill.shuffle.order.LexicalOrder;
 import io.foldmill.shuffle.order.PrefixOrder;
+import java.util.Set;
 import org.apache.hadoop.io.RawComparator;
 import org.apache.hadoop.io.WritableComparator;
 import org.apache.hadoop.io.WritableUtils;
 import org.jspecify.annotations.Nullable;
 
-/** The prefixes of those comparators of Hadoop's that are known by their exact class. */
+/** The prefixes of the comparators that are known by their exact class. */
 final class KnownOrders {
   private static final String PACKAGE = "org.apache.hadoop.io.";
+  private static final Set<String> AVRO_COMPARATORS =
+      Set.of(
+          "org.apache.avro.hadoop.io.AvroKeyComparator",
+          "org.apache.avro.mapred.AvroKeyComparator");
 
   private KnownOrders() {}
 
   /** Returns an order only if the keys are the comparator's own type, in its own format. */
   static @Nullable PrefixOrder find(RawComparator<?> comparator, Schema<?, ?> schema) {
+    if (AVRO_COMPARATORS.contains(comparator.getClass().getName())) {
+      return AvroOrder.of(comparator);
+    }
     if (!(comparator instanceof WritableComparator writable)
         || writable.getKeyClass() != schema.keyClass
         || !(schema.keys instanceof DirectCodec || schema.keys instanceof WritableCodec)) {
