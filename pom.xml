@@ -37,7 +37,7 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <skipped.tags>slow</skipped.tags>
     <test.jvm.options>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm.options>
-    <errorprone.checks>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.* -Xep:StringSplitter:OFF -Xep:InlineMeSuggester:OFF</errorprone.checks>
+    <errorprone.checks>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.* -Xep:StringSplitter:OFF -Xep:InlineMeSuggester:OFF -Xep:SameNameButDifferent:OFF</errorprone.checks>
   </properties>
 
   <dependencyManagement>

@@ -19,7 +19,6 @@ import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 
 /** A secondary sort on Hadoop's own {@code Job}: each station's readings, highest first. */
-@SuppressWarnings("SameNameButDifferent") // Hadoop calls both of its contexts Context.
 final class Readings {
   private Readings() {}
 

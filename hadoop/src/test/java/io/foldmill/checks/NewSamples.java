@@ -13,12 +13,7 @@ import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.Reducer;
 
 /** Mappers and reducers of the {@code mapreduce} API, faulty or only looking so. */
-@SuppressWarnings({
-  "unused",
-  "UnusedNestedClass",
-  "ClassCanBeStatic",
-  "SameNameButDifferent"
-}) // Loaded by name.
+@SuppressWarnings({"unused", "UnusedNestedClass", "ClassCanBeStatic"}) // Loaded by name.
 final class NewSamples {
   private NewSamples() {}
 

@@ -22,7 +22,6 @@ import org.apache.hadoop.mapreduce.Reducer;
  * The code of the random jobs. They sum lines of {@code key amount}, so no output depends on the
  * order of values.
  */
-@SuppressWarnings("SameNameButDifferent") // Mappers and reducers each have a Context.
 final class Tasks {
   static final String COUNTERS = "random";
 

@@ -25,7 +25,7 @@ import org.apache.hadoop.mapreduce.Reducer;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 
 /** Word counts that lean on a JVM of their own, or on the driver's. */
-@SuppressWarnings({"DateFormatConstant", "EnumOrdinal", "SameNameButDifferent"}) // As users write.
+@SuppressWarnings({"DateFormatConstant", "EnumOrdinal"}) // As users write.
 final class WorkerJobs {
   private WorkerJobs() {}
 

@@ -189,7 +189,7 @@ public final class FaultyWordCount {
 
   private static void spin(Configuration conf) {
     while (!mayGo(conf)) {
-      Thread.yield();
+      Thread.onSpinWait();
     }
   }
 

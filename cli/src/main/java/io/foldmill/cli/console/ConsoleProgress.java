@@ -80,7 +80,8 @@ public final class ConsoleProgress implements JobObserver {
       if (Console.IS_TERMINAL) {
         if (now.time() - started >= BAR_DELAY_MILLIS) {
           int filled = Math.round(done * BAR_WIDTH);
-          showBar(this, "[" + "#".repeat(filled) + "-".repeat(BAR_WIDTH - filled) + "] " + text(now));
+          showBar(
+              this, "[" + "#".repeat(filled) + "-".repeat(BAR_WIDTH - filled) + "] " + text(now));
         }
       } else if (now.time() - lastLineTime >= LINE_GAP_MILLIS
           && done - lastLineProgress >= LINE_GAP_PROGRESS) {

@@ -24,7 +24,10 @@ final class RowGenerator {
     BigInteger divisor = a.subtract(BigInteger.ONE);
     BigInteger power = a.modPow(BigInteger.valueOf(firstRow), divisor.shiftLeft(2 * Long.SIZE));
     BigInteger state =
-        power.subtract(BigInteger.ONE).divide(divisor).multiply(join(INCREMENT_HIGH, INCREMENT_LOW));
+        power
+            .subtract(BigInteger.ONE)
+            .divide(divisor)
+            .multiply(join(INCREMENT_HIGH, INCREMENT_LOW));
     number = firstRow;
     high = state.shiftRight(Long.SIZE).longValue();
     low = state.longValue();

@@ -20,7 +20,6 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
  * Checks a sort. The report has a {@code checksum} line, and an {@code error} line for each pair of
  * rows out of order. Each map checks one file, and the reducer checks where the files meet.
  */
-@SuppressWarnings("SameNameButDifferent") // A mapper and a reducer each have their Context.
 final class TeraValidate {
   private static final String CHECKSUM = "checksum";
   private static final String ERROR = "error";

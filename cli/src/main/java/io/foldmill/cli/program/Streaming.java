@@ -13,7 +13,9 @@ import org.apache.hadoop.util.Tool;
 import org.apache.hadoop.util.ToolRunner;
 import org.jspecify.annotations.Nullable;
 
-/** {@code foldmill streaming}: Hadoop's own driver, but tidy in the user's folder and its errors. */
+/**
+ * {@code foldmill streaming}: Hadoop's own driver, but tidy in the user's folder and its errors.
+ */
 final class Streaming extends StreamJob {
   /** Hadoop's driver keeps its table of options private. */
   static final List<String> OPTIONS =

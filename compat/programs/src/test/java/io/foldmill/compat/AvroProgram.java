@@ -30,7 +30,6 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
  * Counts words under record keys into Avro files with the new API, then totals them by length with
  * the old.
  */
-@SuppressWarnings("SameNameButDifferent") // Mappers and reducers each have a Context.
 public final class AvroProgram {
   private static final Schema WORD =
       SchemaBuilder.record("Word")

@@ -20,7 +20,6 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 
 /** Counts words into Parquet files, then reads those back into text. */
-@SuppressWarnings("SameNameButDifferent") // Mappers and reducers each have a Context.
 public final class ParquetProgram {
   private static final MessageType COUNT =
       MessageTypeParser.parseMessageType(

@@ -97,6 +97,7 @@ public final class TaskRuntime implements TaskHost {
    * fail too, and frees it only as it fails itself. This is here, and not in a class of its own,
    * because no class can be loaded then.
    */
+  @SuppressWarnings("ReachabilityFenceUsage") // It only keeps the allocation from being dropped.
   public static void awaitRoomInHeap() {
     for (int round = 0; round < 20; round++) {
       try {

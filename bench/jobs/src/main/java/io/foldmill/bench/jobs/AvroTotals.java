@@ -19,7 +19,6 @@ import org.apache.hadoop.util.ToolRunner;
  * Totals lines of {@code station,time,value} by station and weekday, under an Avro record as the
  * key.
  */
-@SuppressWarnings("SameNameButDifferent") // Mappers and reducers each have a Context.
 public class AvroTotals extends Driver {
   private static final Schema KEY =
       SchemaBuilder.record("StationDay")

@@ -12,7 +12,6 @@ import org.apache.hadoop.mapreduce.Reducer;
 import org.apache.hadoop.util.ToolRunner;
 
 /** Lists the documents that hold each word. A line starts with its document's number. */
-@SuppressWarnings("SameNameButDifferent") // Mappers and reducers each have a Context.
 public class InvertedIndex extends Driver {
   public static class PostingMapper extends Mapper<LongWritable, Text, Text, IntWritable> {
     private final Text word = new Text();

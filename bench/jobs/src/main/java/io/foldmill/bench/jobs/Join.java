@@ -16,7 +16,6 @@ import org.apache.hadoop.util.ToolRunner;
  * Joins {@code customer,name} with {@code customer,amount} in the reducer, and totals each
  * customer's orders.
  */
-@SuppressWarnings("SameNameButDifferent") // Mappers and reducers each have a Context.
 public class Join extends Driver {
   private abstract static class TaggingMapper extends Mapper<LongWritable, Text, Text, Text> {
     private final Text customer = new Text();

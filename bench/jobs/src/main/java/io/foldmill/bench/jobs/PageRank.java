@@ -13,7 +13,6 @@ import org.apache.hadoop.util.ToolRunner;
  * Ten rounds of PageRank over lines of {@code page<TAB>rank link link ...}. Ranks are whole
  * millionths, so that their sums do not depend on the order of values.
  */
-@SuppressWarnings("SameNameButDifferent") // Mappers and reducers each have a Context.
 public class PageRank extends Driver {
   private static final int ROUNDS = 10;
 

@@ -18,7 +18,6 @@ import org.apache.hadoop.util.ToolRunner;
  * From lines of {@code station,time,value}, counts each station's readings, and the rises among
  * them in time order.
  */
-@SuppressWarnings("SameNameButDifferent") // Mappers and reducers each have a Context.
 public class SecondarySort extends Driver {
   /** Has no raw comparator, like most keys that users write. */
   public static class StationTime implements WritableComparable<StationTime> {

@@ -11,7 +11,6 @@ import org.apache.hadoop.mapreduce.Reducer;
 import org.apache.hadoop.util.ToolRunner;
 
 /** Counts words, with a combiner. */
-@SuppressWarnings("SameNameButDifferent") // Mappers and reducers each have a Context.
 public class WordCount extends Driver {
   public static class WordMapper extends Mapper<LongWritable, Text, Text, IntWritable> {
     private static final IntWritable ONE = new IntWritable(1);
