@@ -23,9 +23,11 @@ class ManyJobsTest extends JobFixture {
 
   private record Usage(long heap, int threads, long descriptors) {
     static Usage now() {
-      System.gc();
-      new Configuration(false).size(); // Hadoop's weak maps drop dead entries only when touched.
-      System.gc();
+      // Hadoop's weak maps, of configurations and of class loaders, drop dead entries when touched.
+      for (int round = 0; round < 4; round++) {
+        System.gc();
+        new Configuration(false).getClassByNameOrNull(Usage.class.getName());
+      }
       return new Usage(
           ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed(),
           ManagementFactory.getThreadMXBean().getThreadCount(),

@@ -153,6 +153,7 @@ public abstract class JobContract extends JobFixture {
     assertThat(files().exists(path("out"))).isFalse();
 
     FileInputFormat.setInputPaths(job, path("in"));
+    job.setJarByClass(Steps.class); // Hadoop's submitter left it naming a copy that is gone.
     assertThat(job.waitForCompletion(false)).isTrue();
     assertThat(output()).isEqualTo(COUNTS);
   }
