@@ -1,6 +1,7 @@
 package io.foldmill;
 
 import io.foldmill.client.JobHandle;
+import io.foldmill.client.submit.Services;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 public class Job extends SubmittedJob {
   private final List<Consumer<? super JobEvent>> earlyListeners = new ArrayList<>();
+  private volatile boolean runsHere;
 
   /** Creates a job with Hadoop's default and site settings. */
   public Job() throws IOException {
@@ -108,6 +110,7 @@ public class Job extends SubmittedJob {
       throws IOException, InterruptedException, ClassNotFoundException {
     require(JobState.DEFINE, "submit");
     connection.submit(this);
+    runsHere = Services.embedded(conf).isPresent();
     markSubmitted();
     for (Consumer<? super JobEvent> listener : earlyListeners) {
       addListener(listener);
@@ -146,7 +149,7 @@ public class Job extends SubmittedJob {
   @Override
   public boolean monitorAndPrintJob() throws IOException, InterruptedException {
     require(JobState.RUNNING, "monitorAndPrintJob");
-    Monitor monitor = new Monitor(getJobID(), conf);
+    Monitor monitor = new Monitor(getJobID(), conf, runsHere);
     BlockingQueue<JobEvent> events = new LinkedBlockingQueue<>();
     AtomicBoolean abandoned = new AtomicBoolean();
     addListener(

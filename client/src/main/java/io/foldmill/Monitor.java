@@ -4,6 +4,7 @@ import io.foldmill.JobEvent.AttemptEnded;
 import io.foldmill.JobEvent.Ended;
 import io.foldmill.JobEvent.Progressed;
 import io.foldmill.client.Setting;
+import io.foldmill.client.submit.ClientDefaults;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
@@ -25,7 +26,12 @@ final class Monitor {
   private int mapPercent = -1;
   private int reducePercent = -1;
 
-  Monitor(JobID id, Configuration conf) {
+  /** Makes a monitor. A job that runs in this process also has the engine's log to speak for it. */
+  Monitor(JobID id, Configuration settings, boolean runsHere) {
+    Configuration conf = new Configuration(settings);
+    if (runsHere) {
+      ClientDefaults.tellFailuresOnce(conf);
+    }
     this.id = id;
     this.filter = Job.getTaskOutputFilter(conf);
     this.traces = Setting.TRACE.get(conf);

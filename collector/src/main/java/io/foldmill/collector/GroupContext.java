@@ -16,6 +16,7 @@ import org.apache.hadoop.mapreduce.OutputCommitter;
 import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.ReduceContext;
 import org.apache.hadoop.mapreduce.Reducer;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.reduce.WrappedReducer;
 import org.apache.hadoop.mapreduce.task.TaskInputOutputContextImpl;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +76,9 @@ final class GroupContext<K, V, KO, VO> extends TaskInputOutputContextImpl<K, V, 
     iterable = iterator::handOut;
   }
 
-  void run(Reducer<K, V, KO, VO> reducer, Records input) throws IOException, InterruptedException {
+  /** Returns the context that the reducer was given. */
+  TaskAttemptContext run(Reducer<K, V, KO, VO> reducer, Records input)
+      throws IOException, InterruptedException {
     reducerClass = reducer.getClass();
     records = input;
     key = null;
@@ -83,14 +86,17 @@ final class GroupContext<K, V, KO, VO> extends TaskInputOutputContextImpl<K, V, 
     atFirstValue = false;
     neighbours.forget();
     enterNextEntry();
+    Reducer<K, V, KO, VO>.Context context =
+        new WrappedReducer<K, V, KO, VO>().getReducerContext(this);
     try {
-      reducer.run(new WrappedReducer<K, V, KO, VO>().getReducerContext(this));
+      reducer.run(context);
     } catch (UncheckedIOException e) {
       failure.rethrow();
       throw e;
     }
     failure.rethrow();
     iterator.resetBackupStore();
+    return context;
   }
 
   @Override

@@ -13,6 +13,7 @@ import org.apache.hadoop.mapred.Reporter;
 import org.apache.hadoop.mapreduce.OutputCommitter;
 import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.Reducer;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.TaskCounter;
 import org.jspecify.annotations.Nullable;
 
@@ -45,11 +46,11 @@ public final class ReduceInput<K, V> implements Closeable {
     reporter.incrCounter(TaskCounter.MERGED_MAP_OUTPUTS, byMapNumber.size());
   }
 
-  /** Calls the reducer's {@code run}. */
-  public <KO, VO> void feed(
+  /** Calls the reducer's {@code run}, and returns the context that it was given. */
+  public <KO, VO> TaskAttemptContext feed(
       Reducer<K, V, KO, VO> reducer, RecordWriter<KO, VO> writer, OutputCommitter committer)
       throws IOException, InterruptedException {
-    new GroupContext<>(feed, writer, committer).run(reducer, open());
+    return new GroupContext<>(feed, writer, committer).run(reducer, open());
   }
 
   /** Calls the reducer once for each group. The caller closes the reducer. */

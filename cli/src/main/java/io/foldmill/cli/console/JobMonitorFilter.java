@@ -38,7 +38,7 @@ final class JobMonitorFilter {
     if (message.startsWith("Counters: ")) {
       return watching.get() != Watching.FAILED;
     }
-    if (message.startsWith(" map ") || message.startsWith("Task Id : ")) {
+    if (message.startsWith(" map ")) {
       return watching.get() == Watching.OTHER;
     }
     return !message.contains(EMBEDDED_JOB)

@@ -1,8 +1,6 @@
 package io.foldmill.cli.example;
 
 import io.foldmill.cli.console.UsageException;
-import io.foldmill.client.submit.ClientDefaults;
-import io.foldmill.client.submit.Services;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
@@ -52,9 +50,6 @@ public enum Example {
     String[] rest = words.subList(1, words.size()).toArray(new String[0]);
     List<String> args = List.of(new GenericOptionsParser(conf, rest).getRemainingArgs());
     example.check(args);
-    if (Services.embedded(conf).isPresent()) {
-      ClientDefaults.tellFailuresOnce(conf);
-    }
     return example.runJobs(conf, args) ? 0 : 1;
   }
 

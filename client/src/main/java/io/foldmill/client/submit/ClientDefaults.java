@@ -2,7 +2,9 @@ package io.foldmill.client.submit;
 
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Job;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.helpers.NOPLogger;
 
 /** Fits the defaults of Hadoop's client to the embedded engine. What the user chose stays. */
 public final class ClientDefaults {
@@ -16,7 +18,8 @@ public final class ClientDefaults {
 
   /** Keeps a monitor from printing each failed try, if the engine's log tells the cause. */
   public static void tellFailuresOnce(Configuration conf) {
-    if (LoggerFactory.getLogger("io.foldmill.engine").isWarnEnabled()) {
+    Logger engine = LoggerFactory.getLogger("io.foldmill.engine");
+    if (engine.isWarnEnabled() || engine instanceof NOPLogger) { // Unbound, it writes to stderr.
       replace(conf, Job.OUTPUT_FILTER, Job.TaskStatusFilter.NONE.name());
     }
   }

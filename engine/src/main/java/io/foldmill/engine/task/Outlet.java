@@ -73,7 +73,7 @@ abstract class Outlet<K, V> extends RecordWriter<K, V> implements OutputCollecto
     return false;
   }
 
-  /** Sets the context that the writer is closed with, which Hadoop makes the mapper's own. */
+  /** Sets the context that the writer is closed with, which Hadoop makes the task's own. */
   final void closeWith(TaskAttemptContext context) {
     closingContext = context;
   }

@@ -25,7 +25,7 @@ final class ReduceWork<KI, VI, KO, VO> {
         Reducer<KI, VI, KO, VO> reducer =
             UserClasses.create(task.context().getReducerClass(), conf);
         try (Outlet<KO, VO> outlet = openOutlet(true)) {
-          input.feed(reducer, outlet, task.commit().committer());
+          outlet.closeWith(input.feed(reducer, outlet, task.commit().committer()));
         }
       } else {
         org.apache.hadoop.mapred.Reducer<KI, VI, KO, VO> reducer =
