@@ -4,6 +4,8 @@ import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.JarURLConnection;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,8 +15,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
+import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -72,8 +76,12 @@ final class Copies {
         scheme == null || scheme.equals("file")
             ? new File(source.toUri().getPath()).toPath().toAbsolutePath()
             : of(source, false);
-    List<Path> classpath = new ArrayList<>(List.of(jar));
-    if (hasNestedClasspath(jar)) {
+    List<Path> classpath = new ArrayList<>();
+    List<String> entries = entriesOf(jar);
+    if (!isLoaded(jar, entries)) {
+      classpath.add(jar);
+    }
+    if (entries.stream().anyMatch(Copies::isNested)) {
       Path folder = newFolder();
       RunJar.unJar(jar.toFile(), folder.toFile(), Pattern.compile("(classes|lib)/.*"));
       classpath.add(Files.createDirectories(folder.resolve("classes")));
@@ -84,21 +92,36 @@ final class Copies {
     return classpath;
   }
 
-  private static boolean hasNestedClasspath(Path jar) throws IOException {
-    if (!Files.isRegularFile(jar)) {
-      return false;
-    }
-    try (ZipFile zip = new ZipFile(jar.toFile())) {
-      for (var entries = zip.entries(); entries.hasMoreElements(); ) {
-        String name = entries.nextElement().getName();
-        if (name.startsWith("classes/") || (name.startsWith("lib/") && name.endsWith(".jar"))) {
-          return true;
-        }
+  /** Says whether the driver has this very jar, so that a loader of its own would be waste. */
+  private boolean isLoaded(Path jar, List<String> entries) throws IOException {
+    for (String entry : entries) {
+      if (entry.endsWith(".class")) {
+        URL found = conf.getClassLoader().getResource(entry);
+        File twin =
+            found != null && found.openConnection() instanceof JarURLConnection inJar
+                ? FileUtils.toFile(inJar.getJarFileURL())
+                : null;
+        return twin != null
+            && twin.length() == Files.size(jar)
+            && Files.mismatch(jar, twin.toPath()) < 0;
       }
-    } catch (ZipException e) {
-      // Hadoop's local runner never opens the jar, so a job may well run without it.
     }
     return false;
+  }
+
+  private static boolean isNested(String entry) {
+    return entry.startsWith("classes/") || (entry.startsWith("lib/") && entry.endsWith(".jar"));
+  }
+
+  private static List<String> entriesOf(Path jar) throws IOException {
+    if (!Files.isRegularFile(jar)) {
+      return List.of();
+    }
+    try (ZipFile zip = new ZipFile(jar.toFile())) {
+      return zip.stream().map(ZipEntry::getName).toList();
+    } catch (ZipException e) {
+      return List.of(); // Hadoop's local runner never opens the jar, so a job may run without it.
+    }
   }
 
   private static void copy(FileSystem fs, FileStatus source, Path target) throws IOException {
