@@ -31,6 +31,10 @@
 
   <properties>
     <hadoop.version>3.5.0</hadoop.version>
+    <!-- The last release with the streaming and examples jars. -->
+    <hadoop.tools.version>3.4.2</hadoop.tools.version>
+    <avro.version>1.11.5</avro.version>
+    <pig.version>0.18.0</pig.version>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
@@ -142,7 +146,7 @@
       <dependency>
         <groupId>org.apache.hadoop</groupId>
         <artifactId>hadoop-streaming</artifactId>
-        <version>3.4.2</version>
+        <version>${hadoop.tools.version}</version>
       </dependency>
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>

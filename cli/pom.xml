@@ -131,7 +131,7 @@
                 <artifactItem>
                   <groupId>org.apache.hadoop</groupId>
                   <artifactId>hadoop-mapreduce-examples</artifactId>
-                  <version>3.4.2</version>
+                  <version>${hadoop.tools.version}</version>
                 </artifactItem>
               </artifactItems>
               <outputDirectory>${project.build.directory}/hadoop-examples</outputDirectory>

@@ -29,7 +29,7 @@
     <dependency>
       <groupId>org.apache.avro</groupId>
       <artifactId>avro-mapred</artifactId>
-      <version>1.11.5</version>
+      <version>${avro.version}</version>
       <scope>test</scope>
       <exclusions>
         <exclusion>

@@ -58,7 +58,7 @@
     <dependency>
       <groupId>org.apache.avro</groupId>
       <artifactId>avro-mapred</artifactId>
-      <version>1.11.5</version>
+      <version>${avro.version}</version>
       <scope>test</scope>
       <exclusions>
         <exclusion>
@@ -124,7 +124,7 @@
                 <artifactItem>
                   <groupId>org.apache.hadoop</groupId>
                   <artifactId>hadoop-mapreduce-examples</artifactId>
-                  <version>3.4.2</version>
+                  <version>${hadoop.tools.version}</version>
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.apache.hadoop</groupId>
@@ -134,7 +134,7 @@
                 <artifactItem>
                   <groupId>org.apache.pig</groupId>
                   <artifactId>pig</artifactId>
-                  <version>0.18.0</version>
+                  <version>${pig.version}</version>
                 </artifactItem>
               </artifactItems>
             </configuration>

@@ -24,7 +24,7 @@
     <dependency>
       <groupId>org.apache.avro</groupId>
       <artifactId>avro-mapred</artifactId>
-      <version>1.11.5</version>
+      <version>${avro.version}</version>
       <scope>provided</scope>
       <exclusions>
         <exclusion>
@@ -53,25 +53,25 @@
                 <artifactItem>
                   <groupId>org.apache.hadoop</groupId>
                   <artifactId>hadoop-mapreduce-examples</artifactId>
-                  <version>3.4.2</version>
+                  <version>${hadoop.tools.version}</version>
                   <outputDirectory>${project.build.directory}/lib/examples</outputDirectory>
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.apache.hadoop</groupId>
                   <artifactId>hadoop-streaming</artifactId>
-                  <version>3.4.2</version>
+                  <version>${hadoop.tools.version}</version>
                   <outputDirectory>${project.build.directory}/lib/streaming</outputDirectory>
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.apache.avro</groupId>
                   <artifactId>avro-mapred</artifactId>
-                  <version>1.11.5</version>
+                  <version>${avro.version}</version>
                   <outputDirectory>${project.build.directory}/lib/avro</outputDirectory>
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.apache.pig</groupId>
                   <artifactId>pig</artifactId>
-                  <version>0.18.0</version>
+                  <version>${pig.version}</version>
                   <outputDirectory>${project.build.directory}/lib/pig</outputDirectory>
                 </artifactItem>
                 <artifactItem>

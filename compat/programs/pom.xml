@@ -33,7 +33,7 @@
     <dependency>
       <groupId>org.apache.avro</groupId>
       <artifactId>avro-mapred</artifactId>
-      <version>1.11.5</version>
+      <version>${avro.version}</version>
       <scope>test</scope>
       <exclusions>
         <exclusion>
@@ -116,20 +116,20 @@
                 <artifactItem>
                   <groupId>org.apache.hadoop</groupId>
                   <artifactId>hadoop-streaming</artifactId>
-                  <version>3.4.2</version>
+                  <version>${hadoop.tools.version}</version>
                   <outputDirectory>${project.build.directory}/lib/streaming</outputDirectory>
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.apache.hadoop</groupId>
                   <artifactId>hadoop-streaming</artifactId>
-                  <version>3.4.2</version>
+                  <version>${hadoop.tools.version}</version>
                   <classifier>test-sources</classifier>
                   <outputDirectory>${project.build.directory}/lib/sources</outputDirectory>
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.apache.hadoop</groupId>
                   <artifactId>hadoop-mapreduce-examples</artifactId>
-                  <version>3.4.2</version>
+                  <version>${hadoop.tools.version}</version>
                   <outputDirectory>${project.build.directory}/lib/examples</outputDirectory>
                 </artifactItem>
                 <artifactItem>
@@ -141,7 +141,7 @@
                 <artifactItem>
                   <groupId>org.apache.pig</groupId>
                   <artifactId>pig</artifactId>
-                  <version>0.18.0</version>
+                  <version>${pig.version}</version>
                   <outputDirectory>${project.build.directory}/lib/pig</outputDirectory>
                 </artifactItem>
                 <artifactItem>
