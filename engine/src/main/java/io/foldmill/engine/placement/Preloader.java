@@ -1,5 +1,6 @@
 package io.foldmill.engine.placement;
 
+import io.foldmill.engine.process.Daemons;
 import java.lang.invoke.MethodHandles;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.tree.ClassNode;
@@ -16,9 +17,7 @@ public final class Preloader implements Runnable {
 
   /** Returns at once. */
   public static void start() {
-    Thread thread = new Thread(new Preloader(), "foldmill-preloader");
-    thread.setDaemon(true);
-    thread.start();
+    Daemons.start("foldmill-preloader", new Preloader());
   }
 
   @Override

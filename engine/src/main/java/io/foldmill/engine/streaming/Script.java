@@ -1,5 +1,7 @@
 package io.foldmill.engine.streaming;
 
+import io.foldmill.engine.process.Daemons;
+import io.foldmill.engine.process.ProcessTree;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Path;
@@ -104,12 +106,10 @@ final class Script {
           @Override
           protected void setException(Throwable failure) {
             super.setException(failure);
-            ScriptHost.kill(process); // Or it would block on a full pipe, and the task on it.
+            ProcessTree.kill(process); // Or it would block on a full pipe, and the task on it.
           }
         };
-    Thread thread = new Thread(drained, "foldmill-script");
-    thread.setDaemon(true);
-    thread.start();
+    Daemons.start("foldmill-script", drained);
     return drained;
   }
 }

@@ -1,5 +1,6 @@
 package io.foldmill.engine.streaming;
 
+import io.foldmill.engine.process.ProcessTree;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Files;
@@ -36,20 +37,12 @@ public final class ScriptHost {
   /** Ends the try's scripts and all that they started, and lets no other start. */
   public synchronized void killAll() {
     ended = true;
-    processes.forEach(ScriptHost::kill);
+    processes.forEach(ProcessTree::kill);
   }
 
   /** Returns the last of what the try's scripts wrote to stderr. */
   public synchronized String log() {
     return log;
-  }
-
-  static void kill(Process process) {
-    if (process.isAlive()) {
-      List<ProcessHandle> children = process.descendants().toList(); // Orphans cannot be found.
-      process.toHandle().destroyForcibly();
-      children.forEach(ProcessHandle::destroyForcibly);
-    }
   }
 
   synchronized Process start(ProcessBuilder builder) throws IOException {

@@ -1,5 +1,7 @@
 package io.foldmill.engine.worker;
 
+import io.foldmill.engine.process.Daemons;
+import io.foldmill.engine.process.ProcessTree;
 import io.foldmill.engine.worker.Message.Printed;
 import java.io.IOException;
 import java.io.InputStream;
@@ -69,10 +71,8 @@ final class Worker {
   void kill() {
     killed = true;
     Process started = process;
-    if (started != null && started.isAlive()) {
-      List<ProcessHandle> descendants = started.descendants().toList();
-      started.toHandle().destroyForcibly(); // Unlike the process's own, this leaves its pipes open.
-      descendants.forEach(ProcessHandle::destroyForcibly);
+    if (started != null) {
+      ProcessTree.kill(started);
     }
   }
 

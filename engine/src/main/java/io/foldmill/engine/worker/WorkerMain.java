@@ -1,5 +1,6 @@
 package io.foldmill.engine.worker;
 
+import io.foldmill.engine.process.Daemons;
 import io.foldmill.engine.worker.Message.Briefing;
 import io.foldmill.engine.worker.Message.Verdict;
 import java.io.FileDescriptor;
