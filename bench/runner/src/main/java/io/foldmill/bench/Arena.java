@@ -1,6 +1,7 @@
 package io.foldmill.bench;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -9,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /** Runs trials in a cache folder, and holds their outputs against stock Hadoop's. */
@@ -39,6 +41,7 @@ final class Arena {
     Map<Trial, Digest> outputs = new LinkedHashMap<>();
     for (Engine engine : engines) {
       Trial trial = trial(workload, engine);
+      readIntoPageCache(trial.input());
       Measurement run = Measurement.of(trial);
       System.err.printf(
           Locale.ROOT,
@@ -77,6 +80,15 @@ final class Arena {
         Files.createTempDirectory(
             Files.createDirectories(cache.resolve("runs")), workload + "-" + engine + "-");
     return new Trial(workload, engine, given, input, folder);
+  }
+
+  /** Or the first engine of a round might wait for the disk on behalf of all. */
+  private static void readIntoPageCache(Path input) throws IOException {
+    try (Stream<Path> files = Files.walk(input)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        Files.copy(file, OutputStream.nullOutputStream());
+      }
+    }
   }
 
   private void check(Trial trial, Digest output) throws IOException, InterruptedException {
