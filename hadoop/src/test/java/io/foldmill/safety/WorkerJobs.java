@@ -23,6 +23,7 @@ import org.apache.hadoop.io.WritableComparable;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.Reducer;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 
 /** Word counts that lean on a JVM of their own, or on the driver's. */
 @SuppressWarnings({"DateFormatConstant", "EnumOrdinal"}) // As users write.
@@ -61,6 +62,16 @@ final class WorkerJobs {
 
     static boolean isFirstTryOfFirstMap(TaskAttemptContext context) {
       return context.getTaskAttemptID().toString().endsWith("_m_000000_0");
+    }
+  }
+
+  /** Writes a file straight into the job's output folder, and fails. */
+  static class Litters extends Counting {
+    @Override
+    void first(Context context) throws Exception {
+      var file = FileOutputFormat.getOutputPath(context).suffix("/" + context.getTaskAttemptID());
+      file.getFileSystem(context.getConfiguration()).create(file).close();
+      throw new IOException("littered");
     }
   }
 

@@ -184,6 +184,14 @@ class WorkerTest extends Workbench {
   }
 
   @Test
+  void aFailedJobRemovesWhatItsWorkersPutInTheOutputFolder() throws Exception {
+    conf.set("foldmill.placement", "workers");
+    conf.setInt(MRJobConfig.MAP_MAX_ATTEMPTS, 1);
+
+    assertThat(assertCleanFailure(job(WorkerJobs.Litters.class))).contains("littered");
+  }
+
+  @Test
   void optionsThatTheJvmRefusesAreNamed() throws Exception {
     conf.set("foldmill.placement", "workers");
     conf.set(MRJobConfig.MAP_JAVA_OPTS, "-XX:NoSuchOption");

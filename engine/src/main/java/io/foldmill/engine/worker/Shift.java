@@ -1,6 +1,7 @@
 package io.foldmill.engine.worker;
 
 import io.foldmill.collector.MapOutput;
+import io.foldmill.engine.commit.Receipt;
 import io.foldmill.engine.input.Inputs;
 import io.foldmill.engine.task.Diagnosis;
 import io.foldmill.engine.task.RunningTask;
@@ -60,6 +61,7 @@ final class Shift implements Supervisor {
               FileSystem.getLocal(conf)
                   .setWorkingDirectory(
                       new org.apache.hadoop.fs.Path(briefing.driverFolder().toUri()));
+              Receipt.join(conf);
               while (true) {
                 Ended end = run(specOf(worker.nextOrder()));
                 worker.flushConsoles();
