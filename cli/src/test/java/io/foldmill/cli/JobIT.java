@@ -39,7 +39,9 @@ import picocli.CommandLine;
  */
 class JobIT {
   private static final String ENDLESS = "exec sleep 600";
-  private static final String ESCAPES = "\033]0;title\007\033[31m\nred";
+
+  /** From Java 25, Hadoop's submitter takes no other controls than these in a setting. */
+  private static final String ESCAPES = "\rover\nred";
 
   @TempDir Path folder;
   private final String name = UUID.randomUUID().toString();
@@ -69,7 +71,7 @@ class JobIT {
     assertThat(job("-list", "all").lines().filter(line -> line.contains(id)))
         .singleElement()
         .asString()
-        .contains("\\u001b[31m\\nred", "SUCCEEDED");
+        .contains("\\u000dover\\nred", "SUCCEEDED");
     assertThat(job("-status", id))
         .contains("Number of maps: 1", "Job state: SUCCEEDED", "Map input records=3");
     assertThat(job("-counter", id, TaskCounter.class.getName(), "MAP_INPUT_RECORDS"))
@@ -94,7 +96,7 @@ class JobIT {
     assertThat(saved.get("stream.addenvironment")).endsWith("API_TOKEN=<redacted>");
 
     for (String flag : List.of("-status", "-history", "-logs", "-config")) {
-      assertThat(job(flag, id) + job(flag, id, "--json")).doesNotContain("\033", "\007", "hunter2");
+      assertThat(job(flag, id) + job(flag, id, "--json")).doesNotContain("\033", "\r", "hunter2");
     }
     assertThatThrownBy(() -> job("-kill", id)).hasMessageContaining("it has already succeeded");
   }

@@ -1,13 +1,17 @@
 package io.foldmill.client;
 
+import static org.apache.commons.text.StringEscapeUtils.ESCAPE_XML11;
+
 import java.io.IOException;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Map;
 import java.util.function.Supplier;
+import org.apache.commons.text.translate.CharSequenceTranslator;
+import org.apache.commons.text.translate.NumericEntityEscaper;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.mapreduce.JobID;
@@ -53,13 +57,20 @@ public final class JobFiles {
     }
   }
 
-  /** A separator is often a control character. Only XML 1.1 allows those, and no XML allows NUL. */
-  private static String xmlOf(Configuration conf) throws IOException {
-    StringWriter xml = new StringWriter();
-    conf.writeXml(xml);
-    return xml.toString()
-        .replaceFirst("version=\"1.0\"", "version=\"1.1\"")
-        .replace("&#0;", "&#xFFFD;");
+  /**
+   * A separator is often a control character. Only XML 1.1 allows those, which Hadoop reads but
+   * does not write. No XML allows NUL, so that is dropped.
+   */
+  private static String xmlOf(Configuration conf) {
+    // A parser would normalize the various line ends, so all but plain ASCII becomes an entity.
+    CharSequenceTranslator escape = ESCAPE_XML11.with(NumericEntityEscaper.outsideOf(' ', '~'));
+    StringBuilder xml = new StringBuilder("<?xml version=\"1.1\"?>\n<configuration>\n");
+    for (Map.Entry<String, String> setting : conf) {
+      xml.append("<property><name>").append(escape.translate(setting.getKey()));
+      xml.append("</name><value>").append(escape.translate(setting.getValue()));
+      xml.append("</value></property>\n");
+    }
+    return xml.append("</configuration>\n").toString();
   }
 
   private static Path createFolder() {

@@ -126,7 +126,7 @@ class JournalTest {
   @Test
   void hadoopReadsControlCharactersBackFromAJobFile() {
     Configuration conf = new Configuration(false);
-    conf.set("separator", "a\u0001\u0085&#0;b");
+    conf.set("separator", "a\u0001\u0085\r\n<&#0;b");
     conf.set("delimiter", "\0");
     Journal odd = new Journal(() -> conf);
     odd.append(new Submitted(1, new JobID("odd", 1), "name", "user", 0, 4, 1));

@@ -62,9 +62,10 @@ final class EmbeddedProtocol extends OneMachine {
     JobHandle handle =
         StagedSubmission.submit(
             service, id, settings, credentials, folder, () -> staging.remove(folder));
+    JobStatus first = handle.status();
     ClientDefaults.tellFailuresOnce(conf);
-    submitted = new PolledJob(id, handle);
-    return handle.status();
+    submitted = new PolledJob(id, handle, first);
+    return first;
   }
 
   @Override
@@ -120,7 +121,7 @@ final class EmbeddedProtocol extends OneMachine {
         return Optional.of(held);
       }
     }
-    Optional<PolledJob> found = service.find(id).map(handle -> new PolledJob(id, handle));
+    Optional<PolledJob> found = service.find(id).map(handle -> new PolledJob(id, handle, null));
     found.ifPresent(job -> lastFound = job);
     return found;
   }

@@ -25,18 +25,26 @@ final class PolledJob {
   private static final long WAIT_NANOS = MILLISECONDS.toNanos(20);
   private static final long LONGEST_HOLD_NANOS = MILLISECONDS.toNanos(1500);
   private static final double NEARLY_FULL = 0.85;
+  private static final long ONE_ROUND_NANOS = MILLISECONDS.toNanos(2000);
 
   final JobID id;
   final JobHandle handle;
+  private final @Nullable JobStatus atSubmission;
+  private final long created = System.nanoTime();
   private @Nullable Future<JobEvent.Ended> end;
   private volatile long lastAnswer = System.nanoTime() - ON_THE_HEELS_NANOS;
 
-  PolledJob(JobID id, JobHandle handle) {
+  /** Makes a job that was found, or with its first status, one that was just submitted. */
+  PolledJob(JobID id, JobHandle handle, @Nullable JobStatus atSubmission) {
     this.id = id;
     this.handle = handle;
+    this.atSubmission = atSubmission;
   }
 
   JobStatus status() throws IOException {
+    if (atSubmission != null && System.nanoTime() - created < ONE_ROUND_NANOS && inJobControl()) {
+      return atSubmission;
+    }
     if (System.nanoTime() - lastAnswer < ON_THE_HEELS_NANOS) {
       awaitEnd();
       awaitRoomInHeap();
@@ -44,6 +52,15 @@ final class PolledJob {
     JobStatus status = handle.status();
     lastAnswer = System.nanoTime();
     return status;
+  }
+
+  /**
+   * {@code JobControl} asks again within the round that submitted a job. Programs wait to see it as
+   * running there, and would wait for ever for one that is over before the round is.
+   */
+  private static boolean inJobControl() {
+    return StackWalker.getInstance()
+        .walk(frames -> frames.anyMatch(f -> f.getClassName().endsWith(".jobcontrol.JobControl")));
   }
 
   private void awaitEnd() throws IOException {

@@ -113,12 +113,16 @@ final class Questions {
   static Answer config(JobHandle job) throws IOException {
     Configuration conf = job.configuration();
     List<Property> settings = new ArrayList<>(Property.changedIn(conf));
-    for (Property setting : settings) { // XML cannot hold control characters, even as entities.
-      conf.set(setting.key(), Terminal.block(setting.value()), setting.source());
-    }
     settings.addAll(Property.defaultsIn(conf));
+    Configuration shown = new Configuration(false);
+    for (Property setting : settings) { // XML cannot hold control characters, even as entities.
+      shown.set(
+          Terminal.line(setting.key()),
+          Terminal.block(setting.value()),
+          Terminal.line(setting.source()));
+    }
     StringWriter xml = new StringWriter();
-    conf.writeXml(xml);
+    shown.writeXml(xml);
     return new Answer(settings, xml.toString());
   }
 
