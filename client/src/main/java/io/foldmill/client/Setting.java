@@ -55,6 +55,12 @@ public final class Setting<T> {
     this.parser = parser;
   }
 
+  /** Returns the number of threads that {@link #THREADS} stands for on this machine. */
+  public static int threads(Configuration conf) {
+    int chosen = THREADS.get(conf);
+    return chosen > 0 ? chosen : Runtime.getRuntime().availableProcessors();
+  }
+
   public String key() {
     return key;
   }

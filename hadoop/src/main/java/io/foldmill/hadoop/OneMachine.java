@@ -182,7 +182,6 @@ abstract class OneMachine implements ClientProtocol {
   }
 
   private int slots() {
-    int threads = Setting.THREADS.get(conf);
-    return threads > 0 ? threads : Runtime.getRuntime().availableProcessors();
+    return Setting.threads(conf);
   }
 }

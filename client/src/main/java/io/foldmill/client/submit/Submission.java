@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.mapred.FileAlreadyExistsException;
 import org.apache.hadoop.mapred.InvalidJobConfException;
 import org.apache.hadoop.mapred.JobConf;
@@ -23,7 +22,6 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.security.TokenCache;
 import org.apache.hadoop.security.UserGroupInformation;
-import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -107,10 +105,8 @@ public final class Submission {
     try {
       if (unusable.isPresent()) {
         problems.add(unusable.get());
-      } else if (conf.getNumReduceTasks() == 0 ? conf.getUseNewMapper() : conf.getUseNewReducer()) {
-        ReflectionUtils.newInstance(job.getOutputFormatClass(), conf).checkOutputSpecs(job);
       } else {
-        conf.getOutputFormat().checkOutputSpecs(FileSystem.getLocal(conf), conf);
+        OutputSpecs.check(job, conf);
       }
     } catch (FileAlreadyExistsException e) {
       note(e, "Delete it, or pass a new folder to setOutputPath.");

@@ -1,5 +1,6 @@
 package io.foldmill.engine.commit;
 
+import io.foldmill.client.submit.OutputSpecs;
 import java.io.IOException;
 import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
@@ -19,7 +20,6 @@ import org.apache.hadoop.mapreduce.OutputCommitter;
 import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
-import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -148,13 +148,8 @@ public final class JobOutput {
 
   /** A rival may have run from start to end since this job passed the check. */
   private void checkOutputAgain() throws IOException {
-    JobConf conf = context.getJobConf();
     try {
-      if (conf.getNumReduceTasks() == 0 ? conf.getUseNewMapper() : conf.getUseNewReducer()) {
-        ReflectionUtils.newInstance(context.getOutputFormatClass(), conf).checkOutputSpecs(context);
-      } else {
-        conf.getOutputFormat().checkOutputSpecs(FileSystem.get(conf), conf);
-      }
+      OutputSpecs.check(context, context.getJobConf());
     } catch (ClassNotFoundException | InterruptedException e) {
       throw new IOException(e);
     }

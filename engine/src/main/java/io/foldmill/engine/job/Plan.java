@@ -66,11 +66,7 @@ record Plan(
 
   /** Returns how many threads the job may keep busy. */
   int threads() {
-    if (placement() == Placement.SERIAL) {
-      return 1;
-    }
-    int chosen = Setting.THREADS.get(conf);
-    return chosen > 0 ? chosen : Runtime.getRuntime().availableProcessors();
+    return placement() == Placement.SERIAL ? 1 : Setting.threads(conf);
   }
 
   /** Returns how many tries of a phase run at once. Hadoop's own settings for that still count. */
