@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.util.ClassUtil;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -93,11 +95,30 @@ class LauncherIT {
         .contains("org.apache.hadoop.conf.Configuration source: shared objects file");
   }
 
+  @Test
+  void takesThePatchedTextUnlessTheUsersHadoopComesFirst() throws Exception {
+    Launcher foldmill =
+        Launcher.in(folder)
+            .with("FOLDMILL_OPTS", "-Xshare:off -Xlog:class+load:file=loaded")
+            .with("HADOOP_CLASSPATH", ClassUtil.findContainingJar(Text.class));
+    String source = "hadoop\\.io\\.Text source: \\S+/";
+
+    foldmill.run("example", "wordcount", HadoopExamples.TEXT, "patched").succeeded();
+    assertThat(Files.readString(folder.resolve("loaded"))).containsPattern(source + "hadoop-text");
+
+    foldmill
+        .with("HADOOP_USER_CLASSPATH_FIRST", "true")
+        .run("example", "wordcount", HadoopExamples.TEXT, "stock")
+        .succeeded();
+    assertThat(Files.readString(folder.resolve("loaded")))
+        .containsPattern(source + "hadoop-common");
+  }
+
   /** The launcher hides the rehearsal's output, so nothing else would tell if it broke. */
   @Test
   void theRehearsalRunsToItsEnd() throws Exception {
     String jars = Path.of("target/lib").toAbsolutePath().toString();
-    String classpath = jars + "/foldmill/*:" + jars + "/third-party/*";
+    String classpath = jars + "/foldmill/*:" + jars + "/patches/*:" + jars + "/third-party/*";
 
     Result result =
         Launcher.in(folder).program(Launcher.JAVA).run("-cp", classpath, Rehearsal.class.getName());
