@@ -27,6 +27,10 @@ final class ArrayInput implements DataInput {
     end = offset + length;
   }
 
+  int position() {
+    return position;
+  }
+
   boolean isAtEnd() {
     return position == end;
   }

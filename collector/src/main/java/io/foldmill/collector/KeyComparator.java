@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.RawComparator;
+import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.io.WritableComparable;
 import org.apache.hadoop.io.WritableComparator;
 import org.apache.hadoop.util.ReflectionUtils;
@@ -73,15 +74,21 @@ final class KeyComparator<K> {
     if (known != null) {
       return known;
     }
-    if (ObjectSlots.canStandIn(sample)) {
-      return count -> new ObjectSlots((WritableComparator) instances.get(), count, schema.scope);
-    }
     FieldOrder fields =
         BY_FIELDS.contains(sample.getClass().getName()) ? FieldOrder.of(schema.scope.conf()) : null;
     if (fields != null) {
       return count -> fields.newSlots(instances.get(), count);
     }
-    return count -> new RawSlots(instances.get(), count);
+    KeyOrder calling =
+        ObjectSlots.canStandIn(sample)
+            ? count -> new ObjectSlots((WritableComparator) instances.get(), count, schema.scope)
+            : count -> new RawSlots(instances.get(), count);
+    if (!schema.hasWritableKeys()) {
+      return calling;
+    }
+    return new GuessedOrder(
+        calling,
+        () -> (Writable) ReflectionUtils.newInstance(schema.keyClass, schema.scope.conf()));
   }
 
   KeyOrder order() {

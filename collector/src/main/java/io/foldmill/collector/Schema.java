@@ -32,6 +32,11 @@ final class Schema<K, V> {
     return configured != null ? configured : sorting;
   }
 
+  /** Tells whether a key's bytes are those that its own {@code write} gives. */
+  boolean hasWritableKeys() {
+    return keys instanceof DirectCodec || keys instanceof WritableCodec;
+  }
+
   Workspace newWorkspace() {
     Reporter reporter = scope.reporter();
     return new Workspace(

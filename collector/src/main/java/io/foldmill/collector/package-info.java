@@ -11,8 +11,9 @@
  *   <li>Bytes: {@code RecordEncoder} writes records with a {@code Codec}, such as {@code
  *       DirectCodec} or {@code WritableCodec}.
  *   <li>Order: {@code KeyComparator} applies a comparator, by a prefix from {@code KnownOrders},
- *       {@code FieldOrder} or {@code AvroOrder} where there is one, and through {@code ObjectSlots}
- *       or {@code RawSlots} otherwise.
+ *       {@code FieldOrder} or {@code AvroSpeller} where there is one, and through {@code
+ *       ObjectSlots} or {@code RawSlots} otherwise. {@code GuessedOrder} spares those most of their
+ *       comparisons.
  *   <li>Groups: {@code GroupContext} and {@code GroupIterator} are the two APIs' views of a sorted
  *       stream, for a reducer and for the {@code JobCombiner} alike.
  * </ul>

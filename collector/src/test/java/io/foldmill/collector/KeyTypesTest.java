@@ -139,7 +139,7 @@ class KeyTypesTest {
         .isNotSameAs(WritableComparator.get(Registered.class));
   }
 
-  private static byte[] bytesOf(Writable key) {
+  static byte[] bytesOf(Writable key) {
     DataOutputBuffer out = new DataOutputBuffer();
     try {
       key.write(out);

@@ -8,6 +8,11 @@ public interface PrefixOrder extends KeyOrder {
   /** How far apart the depths of a key's consecutive prefixes are. */
   int STEP = 7;
 
+  /** Returns an equal order that shares no scratch state. The methods below need one. */
+  default PrefixOrder forOneThread() {
+    return this;
+  }
+
   /** Returns the prefix that orders keys which agree up to {@code depth}. */
   long prefix(byte[] key, int offset, int length, int depth);
 

@@ -7,6 +7,7 @@ import io.foldmill.shuffle.order.KeySlots;
 import io.foldmill.shuffle.order.Tournament;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -64,15 +65,57 @@ final class ComparisonSort implements RangeSort {
     mergeChunks(chunks.toArray(new Chunk[0]), from, to);
   }
 
+  /**
+   * Sorts each stretch of a range, and tells whether every stretch ends below the next one's start.
+   * If not, the range is left in some order.
+   *
+   * @param joined has the bit of each position that is in one stretch with the position before it
+   */
+  boolean confirm(int from, int to, BitSet joined) throws IOException {
+    for (int start = from, end; start < to; start = end) {
+      workspace.heartbeat();
+      end = joined.previousClearBit(start + load(start, Math.min(to, start + CHUNK_KEYS)));
+      if (end == start) { // One stretch is more than a chunk.
+        end = joined.nextClearBit(start + 1);
+        sort(start, end);
+      } else if (!confirmLoaded(start, end, joined)) {
+        return false;
+      }
+      if (start > from && !precedes(loadKey(0, ids[start - 1]), loadKey(1, ids[start]))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean confirmLoaded(int from, int to, BitSet joined) {
+    for (int first = 0, end; first < to - from; first = end) {
+      end = joined.nextClearBit(from + first + 1) - from;
+      if (end - first > 1) {
+        mergeSort(spareSlots, sortedSlots, first, end);
+      }
+      if (first > 0 && !precedes(sortedSlots[first - 1], sortedSlots[first])) {
+        return false;
+      }
+    }
+    copySorted(from, to - from, 0);
+    System.arraycopy(spareIds, 0, ids, from, to - from);
+    return true;
+  }
+
   /** Sorts the first ids of a range into the spare ids at {@code target}, and returns how many. */
   private int sortChunk(int from, int to, int target) throws IOException {
     workspace.heartbeat();
     int size = load(from, Math.min(to, from + CHUNK_KEYS));
     mergeSort(spareSlots, sortedSlots, 0, size);
+    copySorted(from, size, target);
+    return size;
+  }
+
+  private void copySorted(int from, int size, int target) {
     for (int i = 0; i < size; i++) {
       spareIds[target + i] = ids[from + sortedSlots[i]];
     }
-    return size;
   }
 
   /** Loads the first keys of a range into the slots, and returns how many. */
@@ -82,13 +125,19 @@ final class ComparisonSort implements RangeSort {
       if (size % PREFETCH == 0) {
         keys.prefetch(ids, from + size, Math.min(from + size + PREFETCH, to));
       }
-      keys.locateKey(ids[from + size], entry);
-      prefixes[size] = slots.load(size, entry.key, entry.keyOffset, entry.keyLength);
+      loadKey(size, ids[from + size]);
       bytes += entry.keyLength;
       sortedSlots[size] = size;
       spareSlots[size] = size;
     }
     return size;
+  }
+
+  /** Returns the slot. */
+  private int loadKey(int slot, int id) throws IOException {
+    keys.locateKey(id, entry);
+    prefixes[slot] = slots.load(slot, entry.key, entry.keyOffset, entry.keyLength);
+    return slot;
   }
 
   /** Sorts a range that both arrays hold into {@code target}. */
@@ -120,10 +169,19 @@ final class ComparisonSort implements RangeSort {
   }
 
   private boolean inOrder(int a, int b) {
+    return compare(a, b) <= 0;
+  }
+
+  private boolean precedes(int a, int b) {
+    return compare(a, b) < 0;
+  }
+
+  private int compare(int a, int b) {
     long prefix = prefixes[a];
-    return prefix != prefixes[b]
-        ? prefix < prefixes[b]
-        : slots.isWhole(prefix) || slots.compare(a, b) <= 0;
+    if (prefix != prefixes[b]) {
+      return Long.compare(prefix, prefixes[b]);
+    }
+    return slots.isWhole(prefix) ? 0 : slots.compare(a, b);
   }
 
   private void mergeChunks(Chunk[] chunks, int from, int to) throws IOException {

@@ -5,6 +5,8 @@ import io.foldmill.shuffle.format.Entry;
 import io.foldmill.shuffle.order.PrefixOrder;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sorts by prefixes, most significant bits first, and reads a key again only if its prefix ties.
@@ -30,6 +32,7 @@ final class RadixSort implements RangeSort {
   private final int[] counts = new int[1 << MAX_DIGIT_BITS];
   private final Entry entry = new Entry();
   private final Entry first = new Entry();
+  private @Nullable BitSet lastingTies;
 
   // Stacks take the place of recursion, which long keys would overflow and the JIT would unroll.
   /** The start, end and next depth of ranges whose prefixes tie. */
@@ -53,6 +56,11 @@ final class RadixSort implements RangeSort {
     this.spareIds = spareIds;
     this.sparePrefixes = sparePrefixes;
     this.workspace = workspace;
+  }
+
+  /** Has the sort set the bit of each position whose key equals the one before it. */
+  void markTiesIn(BitSet positions) {
+    lastingTies = positions;
   }
 
   @Override
@@ -115,6 +123,8 @@ final class RadixSort implements RangeSort {
       }
       if (end - start > 1 && !order.isWhole(prefix)) {
         ties.push(nextDepth).push(end).push(start);
+      } else if (lastingTies != null && end - start > 1) {
+        lastingTies.set(start + 1, end);
       }
     }
   }

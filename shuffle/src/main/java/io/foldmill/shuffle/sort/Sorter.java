@@ -2,10 +2,14 @@ package io.foldmill.shuffle.sort;
 
 import io.foldmill.shuffle.Workspace;
 import io.foldmill.shuffle.format.Entry;
+import io.foldmill.shuffle.order.GuessableOrder;
 import io.foldmill.shuffle.order.KeyOrder;
 import io.foldmill.shuffle.order.PrefixOrder;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Sorts ids by partition, then key, then id. It keeps its arrays from one sort to the next. */
 public final class Sorter {
@@ -14,6 +18,12 @@ public final class Sorter {
 
   /** Roughly what the keys take that a comparator has loaded at one time. */
   public static final int LOADED_KEYS_BYTES = 4 * ComparisonSort.CHUNK_BYTES;
+
+  // A guess is made from a sample that costs little beside the sort, in time and in memory.
+  private static final int KEYS_PER_SAMPLE = 32;
+  private static final int LEAST_SAMPLES = 64;
+  private static final int MOST_SAMPLES = 1024;
+  private static final int LONGEST_SAMPLE = 512;
 
   private int[] ids = {};
   private int[] spareIds = {};
@@ -30,18 +40,23 @@ public final class Sorter {
     int largest = findBounds(keys, bounds);
     ids = atLeast(ids, keys.count());
     spareIds = atLeast(spareIds, largest);
-    int[] next = bounds.clone();
+    PrefixOrder known =
+        order instanceof PrefixOrder exact ? exact : guess(keys, order, bounds, largest, workspace);
     RangeSort sort;
-    if (order instanceof PrefixOrder known) {
+    if (known == null) {
+      distribute(keys, bounds);
+      sort = new ComparisonSort(keys, order, ids, spareIds, largest, workspace);
+    } else {
       prefixes = atLeast(prefixes, keys.count());
       sparePrefixes = atLeast(sparePrefixes, largest);
-      distribute(keys, known, next);
-      sort = new RadixSort(keys, known, ids, prefixes, spareIds, sparePrefixes, workspace);
-    } else {
-      for (int id = 0; id < keys.count(); id++) {
-        ids[next[keys.partition(id)]++] = id;
-      }
-      sort = new ComparisonSort(keys, order, ids, spareIds, largest, workspace);
+      PrefixOrder own = known.forOneThread();
+      distribute(keys, own, bounds);
+      RadixSort radix = new RadixSort(keys, own, ids, prefixes, spareIds, sparePrefixes, workspace);
+      sort =
+          order instanceof PrefixOrder
+              ? radix
+              : new GuessedSort(
+                  ids, radix, new ComparisonSort(keys, order, ids, spareIds, largest, workspace));
     }
     for (int partition = 0; partition + 1 < bounds.length; partition++) {
       if (bounds[partition + 1] - bounds[partition] > 1) {
@@ -65,8 +80,44 @@ public final class Sorter {
     return largest;
   }
 
+  /** Samples one partition, as a comparator never has to compare the keys of two. */
+  private @Nullable PrefixOrder guess(
+      Keys keys, KeyOrder order, int[] bounds, int largest, Workspace workspace)
+      throws IOException {
+    int size = Math.min(Math.min(largest, keys.count() / KEYS_PER_SAMPLE), MOST_SAMPLES);
+    if (size < LEAST_SAMPLES || !(order instanceof GuessableOrder guessable)) {
+      return null;
+    }
+    distribute(keys, bounds);
+    int partition = 0;
+    while (bounds[partition + 1] - bounds[partition] < largest) {
+      partition++;
+    }
+    for (int i = 0; i < size; i++) {
+      ids[i] = ids[bounds[partition] + (int) ((long) i * largest / size)];
+    }
+    new ComparisonSort(keys, order, ids, spareIds, size, workspace).sort(0, size);
+    List<byte[]> sample = new ArrayList<>();
+    Entry entry = new Entry();
+    for (int i = 0; i < size; i++) {
+      int end = keys.locateKey(ids[i], entry);
+      if (entry.keyLength <= LONGEST_SAMPLE) {
+        sample.add(Arrays.copyOfRange(entry.key, entry.keyOffset, end));
+      }
+    }
+    return sample.size() < LEAST_SAMPLES ? null : guessable.guess(sample);
+  }
+
+  private void distribute(Keys keys, int[] bounds) {
+    int[] next = bounds.clone();
+    for (int id = 0; id < keys.count(); id++) {
+      ids[next[keys.partition(id)]++] = id;
+    }
+  }
+
   /** Takes the first prefixes now, while the keys go by in the order in which they are stored. */
-  private void distribute(Keys keys, PrefixOrder order, int[] next) {
+  private void distribute(Keys keys, PrefixOrder order, int[] bounds) {
+    int[] next = bounds.clone();
     Entry entry = new Entry();
     for (int id = 0; id < keys.count(); id++) {
       int at = next[keys.partition(id)]++;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.foldmill.shuffle.format.Bytes;
 import io.foldmill.shuffle.order.KeySlots;
+import io.foldmill.shuffle.order.PrefixOrder;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -19,7 +20,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class AvroOrderTest {
+class AvroSpellerTest {
   private static final String RECORD = "{'type':'record','name':'R','fields':[";
   private static final byte[] LETTERS = {0, 1, 2, 'a', -1};
 
@@ -41,7 +42,7 @@ class AvroOrderTest {
   void agreesWithAvrosComparator(String json) throws IOException {
     Schema schema = parse(json);
     AvroKeyComparator<?> oracle = comparator(schema);
-    AvroOrder order = AvroOrder.of(oracle);
+    PrefixOrder order = AvroSpeller.orderOf(oracle);
     KeySlots slots = order.newSlots(2);
     List<byte[]> keys = new ArrayList<>();
     for (int i = 0; i < 200; i++) {
@@ -74,7 +75,7 @@ class AvroOrderTest {
         RECORD + "{'name':'a','type':'int'},{'name':'b','type':'int','order':'ignore'}]}"
       })
   void leavesKeysToAvroIfUnequalBytesMayBeEqual(String json) {
-    assertThat(AvroOrder.of(comparator(parse(json)))).isNull();
+    assertThat(AvroSpeller.orderOf(comparator(parse(json)))).isNull();
   }
 
   private static Schema parse(String json) {
