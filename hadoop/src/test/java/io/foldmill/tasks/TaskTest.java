@@ -9,9 +9,12 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.jar.JarEntry;
@@ -35,6 +38,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a task finds around it, and what it is told when it does wrong. */
@@ -64,6 +68,65 @@ class TaskTest {
     List<String> lines = Parts.lines(out);
     assertThat(lines).hasSize(4 * Threaded.RECORDS).allMatch(line -> line.matches("\\d+\tone"));
     assertThat(lines.stream().distinct()).hasSameSizeAs(lines);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void whatAMapDoesToItsSettingsReachesNoOther(Meddling meddling) throws Exception {
+    job.getConfiguration().setInt("foldmill.threads", 1);
+    job.getConfiguration().set("meddling", meddling.name());
+    job.setMapperClass(Meddler.class);
+    for (String name : List.of("second.txt", "third.txt")) {
+      Path more = Files.writeString(folder.resolve(name), "more\n");
+      FileInputFormat.addInputPath(job, new org.apache.hadoop.fs.Path(more.toUri()));
+    }
+
+    assertThat(job.waitForCompletion(false)).isTrue();
+
+    String untouched = "\t[null, 10, null, 0.80, null, null]";
+    assertThat(Parts.lines(out)).containsExactly(0 + untouched, 1 + untouched, 2 + untouched);
+  }
+
+  enum Meddling {
+    ADD,
+    CHANGE,
+    CHANGE_BY_OLD_NAME,
+    UNSET_ONE_AND_ADD_ONE,
+    ADD_RESOURCE,
+    SET_LOADER
+  }
+
+  static final class Meddler extends Mapper<LongWritable, Text, LongWritable, Text> {
+    @Override
+    public void run(Context context) throws IOException, InterruptedException {
+      Configuration conf = context.getConfiguration();
+      List<String> seen =
+          Arrays.asList(
+              conf.get("added"),
+              conf.get("mapreduce.task.io.sort.factor"),
+              conf.getRaw("from.resource"),
+              conf.get("mapreduce.map.sort.spill.percent"),
+              conf.getValByRegex("^io.sort.factor$").get("io.sort.factor"),
+              "meddled".equals(conf.getClassLoader().getName()) ? "loader" : null);
+      context.write(
+          new LongWritable(conf.getInt("mapreduce.task.partition", -1)), new Text("" + seen));
+      switch (Meddling.valueOf(conf.get("meddling"))) {
+        case ADD -> conf.set("added", "yes");
+        case CHANGE -> conf.setInt("mapreduce.task.io.sort.factor", 7);
+        case CHANGE_BY_OLD_NAME -> conf.setInt("io.sort.factor", 7);
+        case UNSET_ONE_AND_ADD_ONE -> {
+          conf.unset("mapreduce.map.sort.spill.percent");
+          conf.set("added", "yes");
+        }
+        case ADD_RESOURCE -> {
+          Configuration resource = new Configuration(false);
+          resource.set("from.resource", "yes");
+          conf.addResource(resource);
+        }
+        case SET_LOADER ->
+            conf.setClassLoader(new URLClassLoader("meddled", new URL[0], conf.getClassLoader()));
+      }
+    }
   }
 
   @Test

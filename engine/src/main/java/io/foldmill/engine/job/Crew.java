@@ -5,7 +5,6 @@ import io.foldmill.engine.schedule.Slots;
 import io.foldmill.engine.task.TaskHost;
 import io.foldmill.engine.task.TaskResult;
 import io.foldmill.engine.task.TaskRuntime;
-import io.foldmill.engine.task.TaskSpec;
 import io.foldmill.engine.worker.Workers;
 import java.io.IOException;
 import java.security.PrivilegedAction;
@@ -34,6 +33,7 @@ final class Crew {
     void broke(Throwable cause);
   }
 
+  private static final int BACKLOG_PER_LANE = 16;
   private static final ThreadLocal<Boolean> IN_LANE = ThreadLocal.withInitial(() -> false);
 
   private final Plan plan;
@@ -55,7 +55,8 @@ final class Crew {
             plan.spec().user(),
             plan.cache().links(),
             plan.scratch().path(),
-            plan.lanes());
+            plan.lanes(),
+            plan.placement() == Placement.THREADS);
     this.workers =
         plan.placement() == Placement.WORKERS
             ? new Workers(
@@ -118,6 +119,11 @@ final class Crew {
     }
   }
 
+  /** Tells whether the lanes have work for a good while, even if each task is tiny. */
+  synchronized boolean hasBacklog() {
+    return queue.size() > BACKLOG_PER_LANE * lanes.size();
+  }
+
   Foreman foreman() {
     return foreman;
   }
@@ -137,8 +143,8 @@ final class Crew {
   }
 
   /** Reports a try as started, unless the job is ending. */
-  boolean begin(Attempt attempt, TaskSpec spec) {
-    String input = spec instanceof TaskSpec.MapSplit map ? runtime.describe(map.split()) : "";
+  boolean begin(Attempt attempt) {
+    String input = attempt.running.input();
     synchronized (this) {
       if (!dismissed) {
         foreman.started(attempt, input);

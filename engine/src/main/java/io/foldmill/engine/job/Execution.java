@@ -36,6 +36,11 @@ final class Execution implements Crew.Foreman {
 
   private static final long TICK_MILLIS = 100;
 
+  /**
+   * Among thousands of tiny tasks, waking this thread for each would cost the lanes their cores.
+   */
+  private static final long NAP_MILLIS = 10;
+
   private final Plan plan;
   private final Reports reports;
   private final Crew crew;
@@ -170,6 +175,10 @@ final class Execution implements Crew.Foreman {
     try {
       long sinceTick = NANOSECONDS.toMillis(System.nanoTime() - lastTickNanos);
       if (sinceTick < TICK_MILLIS) {
+        if (inbox.isEmpty() && crew.hasBacklog()) {
+          Thread.sleep(NAP_MILLIS);
+          return null;
+        }
         return inbox.poll(TICK_MILLIS - sinceTick, MILLISECONDS);
       }
       tick(sinceTick);

@@ -53,7 +53,7 @@ final class Lane implements Runnable {
   private void runTry(Task task) throws InterruptedException {
     TaskSpec spec = task.phase.nextTry(task);
     Attempt attempt = new Attempt(task, this, spec, host, crew.foreman()::warn);
-    if (crew.begin(attempt, spec)) {
+    if (crew.begin(attempt)) {
       TaskResult result = attempt.running.run();
       crew.foreman().ended(attempt, result);
       if (result instanceof TaskResult.Failed && !retired) {

@@ -1,6 +1,5 @@
 package io.foldmill.engine.task;
 
-import io.foldmill.client.Split;
 import io.foldmill.collector.MapOutput;
 import io.foldmill.collector.ReporterAdapter;
 import io.foldmill.collector.SortingCollector;
@@ -33,14 +32,15 @@ final class MapWork<KI, VI, KO, VO> {
   }
 
   /** Returns the map's sorted output, or null in a job without reducers. */
-  @Nullable MapOutput run(Split split)
+  @Nullable MapOutput run(TaskSpec.MapSplit map)
       throws IOException, InterruptedException, ClassNotFoundException {
-    reporter.tally(TaskCounter.SPLIT_RAW_BYTES).increment(split.bytes().length);
+    reporter.tally(TaskCounter.SPLIT_RAW_BYTES).increment(map.split().bytes().length);
+    Object split = task.split(map);
     try {
       if (conf.getUseNewMapper()) {
-        runMapper(split.thaw(InputSplit.class, conf));
+        runMapper((InputSplit) split);
       } else {
-        runOldMapper(split.thaw(org.apache.hadoop.mapred.InputSplit.class, conf));
+        runOldMapper((org.apache.hadoop.mapred.InputSplit) split);
       }
       return collector == null ? null : collector.finish();
     } finally {

@@ -2,6 +2,9 @@ package io.foldmill.engine.task;
 
 /** One try. One thread calls {@link #run}; the rest may be called by any thread, at any time. */
 public interface RunningTask {
+  /** Returns a line that tells the user which input the try reads. For the thread that runs it. */
+  String input();
+
   /** Runs the try to its end, be that its commit or its abort. Never throws. */
   TaskResult run();
 

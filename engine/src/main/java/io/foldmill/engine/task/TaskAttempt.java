@@ -35,6 +35,8 @@ final class TaskAttempt implements RunningTask, TaskScope {
   /** What must be given back even if the try's own thread never returns. */
   private final List<Closeable> holdings = new CopyOnWriteArrayList<>();
 
+  private @Nullable Object split;
+  private boolean succeeded;
   private volatile boolean stopped;
   private volatile Runnable onStop = () -> {};
   private boolean running; // Guarded by this, so that a late interrupt cannot hit the next try.
@@ -45,10 +47,27 @@ final class TaskAttempt implements RunningTask, TaskScope {
     this.supervisor = supervisor;
     this.scratchFiles = new Names(job.scratch, spec.attempt(), new AtomicInteger());
     this.scripts = new ScriptHost(job.links, this::newScratchFile, supervisor::warn);
-    this.conf = new TaskConf(job, spec.attempt(), scripts);
+    this.conf = job.takeConf().assign(job, spec.attempt(), scripts);
     this.reporter = new TaskReporter(conf, job.counterNames);
     this.context = new TaskContext(conf, spec.attempt(), reporter);
     this.commit = new TaskCommit(job, context);
+  }
+
+  @Override
+  public String input() {
+    try {
+      return spec instanceof TaskSpec.MapSplit map ? split(map).toString() : "";
+    } catch (IOException | RuntimeException | LinkageError e) {
+      return ""; // The try meets the same fault, and reports it.
+    }
+  }
+
+  /** Returns the try's own copy of its split. */
+  Object split(TaskSpec.MapSplit map) throws IOException {
+    if (split == null) {
+      split = map.split().thaw(Object.class, conf);
+    }
+    return split;
   }
 
   @Override
@@ -62,6 +81,9 @@ final class TaskAttempt implements RunningTask, TaskScope {
       scripts.killAll();
       Thread.interrupted();
       thread.setContextClassLoader(job.conf.getClassLoader());
+      if (succeeded) {
+        job.giveBack(conf);
+      }
     }
   }
 
@@ -83,7 +105,9 @@ final class TaskAttempt implements RunningTask, TaskScope {
         commit.commit();
       }
 
-      return new TaskResult.Done(reporter.pulse(), scripts.log(), output);
+      TaskResult done = new TaskResult.Done(reporter.pulse(), scripts.log(), output);
+      succeeded = true;
+      return done;
     } catch (Throwable thrown) { // Errors too: whatever the user's code does, the try only fails.
       TaskRuntime.awaitRoomInHeap();
       IOUtils.cleanupWithLogger(null, output);
@@ -99,7 +123,7 @@ final class TaskAttempt implements RunningTask, TaskScope {
       throws IOException, InterruptedException, ClassNotFoundException {
     try (Closeable profile = Profile.startIfChosen(conf, spec.attempt())) {
       if (spec instanceof TaskSpec.MapSplit map) {
-        return new MapWork<>(this).run(map.split());
+        return new MapWork<>(this).run(map);
       }
       new ReduceWork<>(this).run(((TaskSpec.ReducePartition) spec).inputs());
       return null;

@@ -1,24 +1,44 @@
 package io.foldmill.engine.task;
 
 import io.foldmill.engine.streaming.ScriptHost;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.mapred.JobConf;
-import org.apache.hadoop.mapred.TaskAttemptID;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.TaskType;
+import org.jspecify.annotations.Nullable;
 
-/** A try's own settings. They are all that a streaming script's adapter gets, so they lead back. */
+/**
+ * A try's own settings. They are all that a streaming script's adapter gets, so they lead back.
+ *
+ * <p>Copying a job's thousand settings is a sixth of a tiny map's time. So a copy to which a try
+ * only added keys can lose them again, and serve the next try.
+ */
 final class TaskConf extends JobConf implements ScriptHost.Source {
-  private final ScriptHost scripts;
+  private final Set<String> changedByTry = ConcurrentHashMap.newKeySet();
+  private List<Object> outlineAtStart = List.of();
+  private @Nullable ScriptHost scripts;
 
-  TaskConf(TaskRuntime job, TaskAttemptID attempt, ScriptHost scripts) {
-    super(job.conf);
+  TaskConf(JobConf job) {
+    super(job);
+  }
+
+  /** Makes these the settings of a try. */
+  TaskConf assign(TaskRuntime job, TaskAttemptID attempt, ScriptHost scripts) {
     this.scripts = scripts;
     identify(this, attempt);
     set(MRConfig.LOCAL_DIR, job.scratch.resolve(attempt.toString()).toString());
+    changedByTry.clear(); // Every try sets those above.
+    outlineAtStart = outline();
     if (attempt.getTaskType() == TaskType.REDUCE) { // As under Hadoop's local runner.
       set(MRConfig.MASTER_ADDRESS, MRConfig.LOCAL_FRAMEWORK_NAME);
     }
+    return this;
   }
 
   /** Sets the keys from which Hadoop's classes learn which try they serve. */
@@ -30,8 +50,37 @@ final class TaskConf extends JobConf implements ScriptHost.Source {
     conf.setBoolean(MRJobConfig.SKIP_RECORDS, false);
   }
 
+  /** All of Hadoop's setters end here. */
+  @Override
+  public void set(String name, String value, @Nullable String source) {
+    super.set(name, value, source);
+    changedByTry.add(name);
+  }
+
+  @Override
+  public synchronized void unset(String name) {
+    super.unset(name);
+    changedByTry.add(name);
+  }
+
+  /** Takes out what the try added, and tells whether that leaves the settings as it found them. */
+  boolean undoTry(JobConf job) {
+    for (String name : changedByTry) {
+      if (isDeprecated(name) || job.getRaw(name) != null) {
+        return false;
+      }
+      super.unset(name);
+    }
+    return outline().equals(outlineAtStart);
+  }
+
+  /** Shows the changes that pass no setter, such as another resource. */
+  private List<Object> outline() {
+    return Arrays.asList(size(), toString(), getClassLoader(), getCredentials());
+  }
+
   @Override
   public ScriptHost scriptHost() {
-    return scripts;
+    return Objects.requireNonNull(scripts);
   }
 }

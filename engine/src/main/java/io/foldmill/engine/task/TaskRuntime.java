@@ -1,15 +1,15 @@
 package io.foldmill.engine.task;
 
 import io.foldmill.Counts;
-import io.foldmill.client.Split;
 import io.foldmill.engine.commit.Destination;
 import io.foldmill.engine.streaming.Streaming;
 import java.io.File;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.security.PrivilegedAction;
+import java.util.Deque;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -42,6 +42,8 @@ public final class TaskRuntime implements TaskHost {
   volatile @Nullable File plainTriesFolder;
 
   private final UserGroupInformation user;
+  private final boolean triesKeepNothing;
+  private final Deque<TaskConf> spareConfs = new ConcurrentLinkedDeque<>();
   private final ExecutorService helpers = Executors.newCachedThreadPool(this::helperThread);
 
   /**
@@ -51,19 +53,22 @@ public final class TaskRuntime implements TaskHost {
    * @param links the job's cache files, by the names of their links
    * @param scratch a private folder that is removed when the job ends
    * @param concurrentTasks how many tries may run at once in this JVM
+   * @param triesKeepNothing whether it is known that nothing of a try outlives it in a static field
    */
   public TaskRuntime(
       JobConf conf,
       UserGroupInformation user,
       Map<String, Path> links,
       Path scratch,
-      int concurrentTasks) {
+      int concurrentTasks,
+      boolean triesKeepNothing) {
     Limits.init(conf);
     this.conf = Streaming.adapt(conf);
     this.user = user;
     this.links = links;
     this.scratch = scratch;
     this.concurrentTasks = concurrentTasks;
+    this.triesKeepNothing = triesKeepNothing;
   }
 
   @Override
@@ -83,12 +88,14 @@ public final class TaskRuntime implements TaskHost {
     }
   }
 
-  /** Returns a line that tells the user which input a split stands for. */
-  public String describe(Split split) {
-    try {
-      return split.thaw(Object.class, conf).toString();
-    } catch (IOException | RuntimeException | LinkageError e) {
-      return ""; // The try meets the same fault, and reports it.
+  TaskConf takeConf() {
+    TaskConf spare = spareConfs.pollFirst();
+    return spare != null ? spare : new TaskConf(conf);
+  }
+
+  void giveBack(TaskConf used) {
+    if (triesKeepNothing && used.undoTry(conf)) {
+      spareConfs.addFirst(used);
     }
   }
 

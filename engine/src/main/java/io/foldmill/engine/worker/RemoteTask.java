@@ -53,6 +53,11 @@ final class RemoteTask implements RunningTask {
   }
 
   @Override
+  public String input() {
+    return runtime.open(spec, supervisor).input();
+  }
+
+  @Override
   public TaskResult run() {
     try {
       worker.listen(this::accept);
