@@ -24,6 +24,7 @@
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>bin/compiler-hints</include>
         <include>bin/foldmill.cmd</include>
         <include>docs/**</include>
         <include>examples/input/**</include>

@@ -11,28 +11,33 @@ import org.apache.hadoop.mapreduce.counters.GenericCounter;
 
 /** A counter of one try, of the type that both APIs accept, and cheap enough for every record. */
 @SuppressWarnings("deprecation") // Hadoop's API includes setDisplayName.
-final class Tally extends Counters.Counter {
+class Tally extends Counters.Counter {
   final Counts.Name name;
-  private final AtomicLong value = new AtomicLong();
-
-  /** The engine counts its own from one thread at a time; users' code may use many. */
-  private final boolean contended;
+  final AtomicLong value = new AtomicLong();
 
   private String displayName;
 
-  Tally(Counts.Name name) {
+  private Tally(Counts.Name name) {
     this.name = name;
     this.displayName = name.counter();
-    this.contended = !name.group().equals(TaskCounter.class.getName());
+  }
+
+  /** The engine counts its own from one thread at a time; users' code may use many. */
+  static Tally of(Counts.Name name) {
+    if (!name.group().equals(TaskCounter.class.getName())) {
+      return new Tally(name);
+    }
+    return new Tally(name) {
+      @Override
+      public void increment(long amount) {
+        value.setPlain(value.getPlain() + amount);
+      }
+    };
   }
 
   @Override
   public void increment(long amount) {
-    if (contended) {
-      value.addAndGet(amount);
-    } else {
-      value.setPlain(value.getPlain() + amount);
-    }
+    value.addAndGet(amount);
   }
 
   @Override

@@ -166,7 +166,7 @@ final class TaskReporter implements Reporter {
     Tally tally = index.get(name);
     if (tally == null) {
       limits.admit(name);
-      tally = new Tally(sharedNames.computeIfAbsent(name, same -> same));
+      tally = Tally.of(sharedNames.computeIfAbsent(name, same -> same));
       tallies.add(tally);
       index.put(name, tally);
     }
