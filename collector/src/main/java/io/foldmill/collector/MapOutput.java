@@ -1,5 +1,6 @@
 package io.foldmill.collector;
 
+import io.foldmill.shuffle.Helpers;
 import io.foldmill.shuffle.ScratchFiles;
 import io.foldmill.shuffle.Workspace;
 import io.foldmill.shuffle.format.BlockWriter;
@@ -69,7 +70,7 @@ public final class MapOutput implements Closeable {
     Schema<?, ?> schema = new Schema<>(scope);
     try (Workspace workspace = schema.newWorkspace();
         Merge merge = new Merge(workspace, schema.sorting.order(), runs(), partition)) {
-      for (Records records = new Records(merge.open()); records.next(); ) {
+      for (Records records = new Records(merge.open(Helpers.NONE)); records.next(); ) {
         Entry entry = records.entry();
         visitor.visit(
             entry.key,

@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  * by map number, then in the order in which they were written. The outputs are left as they are.
  */
 public final class ReduceInput<K, V> implements Closeable {
-  private final TaskScope scope;
   private final Workspace workspace;
   private final Feed<K, V> feed;
   private final Merge merge;
@@ -30,7 +29,6 @@ public final class ReduceInput<K, V> implements Closeable {
 
   public ReduceInput(TaskScope scope, List<MapOutput> byMapNumber, int partition)
       throws IOException {
-    this.scope = scope;
     Schema<K, V> schema = new Schema<>(scope);
     workspace = schema.newWorkspace();
     feed = Feed.toReducer(schema, workspace);
@@ -61,7 +59,7 @@ public final class ReduceInput<K, V> implements Closeable {
   }
 
   private Records open() throws IOException {
-    Records opened = new Records(merge.open(scope.parallelism() - 1, scope.helpers()));
+    Records opened = new Records(merge.open(feed.schema().helpers()));
     records = opened;
     return opened;
   }

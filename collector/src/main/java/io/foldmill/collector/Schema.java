@@ -1,5 +1,6 @@
 package io.foldmill.collector;
 
+import io.foldmill.shuffle.Helpers;
 import io.foldmill.shuffle.Workspace;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.Reporter;
@@ -35,6 +36,10 @@ final class Schema<K, V> {
   /** Tells whether a key's bytes are those that its own {@code write} gives. */
   boolean hasWritableKeys() {
     return keys instanceof DirectCodec || keys instanceof WritableCodec;
+  }
+
+  Helpers helpers() {
+    return new Helpers(scope.parallelism() - 1, scope.helpers());
   }
 
   Workspace newWorkspace() {

@@ -31,7 +31,8 @@ public final class SortingCollector<K, V> implements Closeable {
             workspace,
             schema.sorting.order(),
             scope.conf().getNumReduceTasks(),
-            JobCombiner.find(schema, workspace));
+            JobCombiner.find(schema, workspace),
+            schema.helpers());
   }
 
   /** Takes a record for a partition that exists. One thread at a time may call this. */

@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 /** Maps and reducers of plain pairs, with a budget and a scratch folder of their own. */
 final class Mill implements AutoCloseable {
   final MemoryBudget budget;
+  int mapHelpers;
   private final Path folder = Files.createTempDirectory("mill");
   private final AtomicInteger names = new AtomicInteger();
   private final KeyOrder order;
@@ -44,7 +45,7 @@ final class Mill implements AutoCloseable {
 
   List<Run> map(List<Pair> pairs, Combiner combiner) throws IOException {
     try (Workspace workspace = newWorkspace()) {
-      RunMaker maker = new RunMaker(workspace, order, partitions, combiner);
+      RunMaker maker = new RunMaker(workspace, order, partitions, combiner, helpers(mapHelpers));
       add(pairs, maker);
       return maker.finish();
     }
@@ -69,10 +70,14 @@ final class Mill implements AutoCloseable {
     for (int partition = 0; partition < partitions; partition++) {
       try (Workspace workspace = newWorkspace();
           Merge merge = new Merge(workspace, order, runs, partition)) {
-        pairs.addAll(Pair.allOf(merge.open(helpers, work -> new Thread(work).start()), partition));
+        pairs.addAll(Pair.allOf(merge.open(helpers(helpers)), partition));
       }
     }
     return pairs;
+  }
+
+  private static Helpers helpers(int count) {
+    return new Helpers(count, work -> new Thread(work).start());
   }
 
   List<Path> files() throws IOException {

@@ -103,7 +103,7 @@ class RunTest {
     try (Mill mill = new Mill(AMPLE, Order.BY_PREFIX.ofKeys(), 1)) {
       Path impossible = mill.newFile().resolve("in-no-folder");
       Workspace workspace = new Workspace(MemoryBudget.ofBytes(1), 1, () -> impossible, () -> {});
-      RunMaker maker = new RunMaker(workspace, Order.BY_PREFIX.ofKeys(), 1, null);
+      RunMaker maker = new RunMaker(workspace, Order.BY_PREFIX.ofKeys(), 1, null, Helpers.NONE);
 
       assertThatThrownBy(() -> Mill.add(ascending(10, 1), maker))
           .hasMessageStartingWith("Cannot write the scratch file " + impossible);
@@ -114,7 +114,7 @@ class RunTest {
   void givesAllBackWhenATaskIsAbandonedAndStopsIt() throws IOException {
     try (Mill mill = new Mill(500_000, Order.BY_PREFIX.ofKeys(), 1)) {
       Workspace workspace = mill.newWorkspace();
-      RunMaker maker = new RunMaker(workspace, Order.BY_PREFIX.ofKeys(), 1, null);
+      RunMaker maker = new RunMaker(workspace, Order.BY_PREFIX.ofKeys(), 1, null, Helpers.NONE);
       Mill.add(ascending(30_000, 1), maker);
       assertThat(mill.files()).isNotEmpty();
 

@@ -1,7 +1,9 @@
 package io.foldmill.shuffle;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Comparator.comparing;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.foldmill.shuffle.collect.Combiner;
 import io.foldmill.shuffle.collect.RunMaker;
@@ -14,8 +16,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicInteger;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
@@ -70,6 +72,44 @@ class ShuffleTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void sortsOneMapOnSeveralThreadsAsOnOne(Order order) throws IOException {
+    Random random = new Random(7);
+    List<Pair> pairs = new ArrayList<>();
+    for (int i = 0; i < 220_000; i++) {
+      String key = i % 300 == 0 ? "same" : Long.toString(random.nextLong(), 36);
+      pairs.add(new Pair(i % 2, random.nextBoolean() ? key : key.toUpperCase(Locale.ROOT), "" + i));
+    }
+    List<Pair> expected = pairs.stream().sorted(order.ofPairs()).toList();
+    try (Mill mill = new Mill(AMPLE, order.ofKeys(), 2)) {
+      mill.mapHelpers = 2;
+      CountingIdentity identity = new CountingIdentity(0);
+
+      List<Run> runs = mill.map(pairs);
+      List<Run> combined = mill.map(pairs, identity);
+
+      assertThat(runs).hasSize(3);
+      assertThat(mill.reduce(runs, 0).equals(expected)).as("in order").isTrue();
+      assertThat(mill.reduce(combined, 0).equals(expected)).as("in order, combined").isTrue();
+      assertThat(identity.calls).as("once for each partition").isEqualTo(2);
+    }
+  }
+
+  @Test
+  void aComparatorsFailureOnAHelperIsTheMaps() throws IOException {
+    List<Pair> pairs = new ArrayList<>();
+    for (int i = 0; i < 100_000; i++) {
+      pairs.add(new Pair(0, i == 99_000 ? "last part" : "" + i, ""));
+    }
+    try (Mill mill = new Mill(AMPLE, Order.comparing(comparing(Integer::valueOf)), 1)) {
+      mill.mapHelpers = 1;
+
+      assertThatThrownBy(() -> mill.map(pairs)).isInstanceOf(NumberFormatException.class);
+      assertThat(mill.budget.reservedBytes()).isZero();
+    }
+  }
+
   @Test
   void sortsKeysThatEachExtendTheLast() throws IOException {
     List<Pair> pairs = new ArrayList<>();
@@ -85,7 +125,7 @@ class ShuffleTest {
     int records = (1 << 24) + 1000;
     try (Mill mill = new Mill(AMPLE, Order.BY_PREFIX.ofKeys(), 1);
         Workspace workspace = mill.newWorkspace()) {
-      RunMaker maker = new RunMaker(workspace, Order.BY_PREFIX.ofKeys(), 1, null);
+      RunMaker maker = new RunMaker(workspace, Order.BY_PREFIX.ofKeys(), 1, null, Helpers.NONE);
       RecordBatch batch = new RecordBatch(16);
       for (int i = 0; i < records; i++) {
         batch.beginRecord();
@@ -131,32 +171,40 @@ class ShuffleTest {
       @ForAll long seed)
       throws IOException {
     List<Pair> pairs = Shape.POSTINGS.generate(new Random(seed), 1);
-    AtomicInteger asked = new AtomicInteger();
-    AtomicInteger calls = new AtomicInteger();
-    AtomicInteger seen = new AtomicInteger();
-    Combiner identity =
-        new Combiner() {
-          @Override
-          public void combine(Entries input, BlockWriter output) throws IOException {
-            calls.incrementAndGet();
-            for (Pair pair : Pair.allOf(input, 0)) {
-              seen.incrementAndGet();
-              byte[] record = (pair.key() + pair.value()).getBytes(ISO_8859_1);
-              output.add(record, 0, pair.key().length(), pair.value().length());
-            }
-          }
-
-          @Override
-          public boolean needsAllAtOnce() {
-            return asked.incrementAndGet() <= spillsToWaitFor;
-          }
-        };
+    CountingIdentity identity = new CountingIdentity(spillsToWaitFor);
     try (Mill mill = new Mill(1L << budgetBits, order.ofKeys(), 1)) {
       List<Pair> read = mill.reduce(mill.map(pairs, identity), 0);
 
       assertThat(read).isEqualTo(pairs.stream().sorted(order.ofPairs()).toList());
-      assertThat(seen).hasValue(pairs.size());
-      assertThat(calls).hasValueLessThanOrEqualTo(1 + Math.max(0, asked.get() - spillsToWaitFor));
+      assertThat(identity.seen).isEqualTo(pairs.size());
+      assertThat(identity.calls)
+          .isLessThanOrEqualTo(1 + Math.max(0, identity.asked - spillsToWaitFor));
+    }
+  }
+
+  private static final class CountingIdentity implements Combiner {
+    private final int spillsToWaitFor;
+    int asked;
+    int calls;
+    int seen;
+
+    CountingIdentity(int spillsToWaitFor) {
+      this.spillsToWaitFor = spillsToWaitFor;
+    }
+
+    @Override
+    public void combine(Entries input, BlockWriter output) throws IOException {
+      calls++;
+      for (Pair pair : Pair.allOf(input, 0)) {
+        seen++;
+        byte[] record = (pair.key() + pair.value()).getBytes(ISO_8859_1);
+        output.add(record, 0, pair.key().length(), pair.value().length());
+      }
+    }
+
+    @Override
+    public boolean needsAllAtOnce() {
+      return ++asked <= spillsToWaitFor;
     }
   }
 

@@ -92,7 +92,7 @@ final class GroupTable {
     guessGroups(batch.size());
     prefetchGroups(batch.size());
     if (hasLongKeys && count > 0) {
-      heads.prefetch(ids, 0, batch.size());
+      heads.prefetch(ids, 0, batch.size(), frontiers);
     }
     addToSlices(batch, countRepeats(batch));
     return ids;

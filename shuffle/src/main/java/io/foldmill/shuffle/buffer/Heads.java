@@ -11,7 +11,7 @@ import java.util.Arrays;
  * The records that are stored whole and get sorted: the first of each key while keys are grouped,
  * and every record after that. Their ids count up in the order in which they came.
  */
-final class Heads implements Keys {
+final class Heads {
   static final int BYTES_PER_HEAD = 2 * Integer.BYTES;
 
   private static final int CACHE_LINE = 64;
@@ -21,7 +21,6 @@ final class Heads implements Keys {
   private int[] partitions = new int[RecordBatch.MAX_RECORDS];
   private int count;
   private long bytes;
-  private final int[] window = new int[RecordBatch.MAX_RECORDS];
 
   Heads(Pages pages) {
     this.pages = pages;
@@ -65,14 +64,14 @@ final class Heads implements Keys {
     entry.setValues(entry.key, at, Values.sizeAt(entry.key, at));
   }
 
-  @Override
-  public int locateKey(int id, Entry entry) {
+  /** Points the entry at a head's key, and returns the offset behind it. */
+  int locateKey(int id, Entry entry) {
     int address = addresses[id];
     return entry.readKey(pages.page(address), Pages.offset(address));
   }
 
-  @Override
-  public void prefetch(int[] ids, int from, int to) {
+  /** Draws heads into the cache, with the caller's scratch. */
+  void prefetch(int[] ids, int from, int to, int[] window) {
     for (int i = from; i < to; i++) {
       window[i - from] = addresses[ids[i]];
     }
@@ -83,14 +82,45 @@ final class Heads implements Keys {
     pages.prefetch(window, to - from, last);
   }
 
-  @Override
-  public int count() {
+  int count() {
     return count;
   }
 
-  @Override
-  public int partition(int id) {
-    return partitions[id];
+  /** The heads from one id up to another, for one thread. */
+  final class Range implements Keys {
+    private final int first;
+    private final int end;
+    private final int[] window = new int[RecordBatch.MAX_RECORDS];
+
+    Range(int first, int end) {
+      this.first = first;
+      this.end = end;
+    }
+
+    @Override
+    public int first() {
+      return first;
+    }
+
+    @Override
+    public int count() {
+      return end - first;
+    }
+
+    @Override
+    public int partition(int id) {
+      return partitions[id];
+    }
+
+    @Override
+    public int locateKey(int id, Entry entry) {
+      return Heads.this.locateKey(id, entry);
+    }
+
+    @Override
+    public void prefetch(int[] ids, int from, int to) {
+      Heads.this.prefetch(ids, from, to, window);
+    }
   }
 
   long capacityBytes() {

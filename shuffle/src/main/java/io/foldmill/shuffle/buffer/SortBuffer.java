@@ -7,6 +7,8 @@ import io.foldmill.shuffle.order.KeyOrder;
 import io.foldmill.shuffle.order.PrefixOrder;
 import io.foldmill.shuffle.sort.Sorter;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Holds records and sorts them by partition and key, stably. It groups them by key bytes, so that
@@ -29,6 +31,9 @@ public final class SortBuffer {
 
   /** Grouping stops if keys seem to be drawn from more than this many. */
   private static final double MOST_KEYS = 1 << 22;
+
+  /** Fewer keys are sorted before a helper would have started. */
+  private static final int LEAST_PART = 1 << 16;
 
   private final Workspace workspace;
   private final KeyOrder order;
@@ -88,17 +93,25 @@ public final class SortBuffer {
     overdrawn = !lease.resize(leasedBytes + loadedKeys);
   }
 
-  /** Returns the records in order. The buffer must be cleared before it takes more. */
-  public SortedRecords sort() throws IOException {
+  /**
+   * Cuts the records into at least one part, by position, which no skew in the keys can upset. Of
+   * equal keys, an earlier part has the earlier records. The buffer must be cleared before it takes
+   * more.
+   */
+  public List<Part> divide(int mostParts) {
     storage.groups.seal();
-    int[] bounds = new int[partitions + 1];
-    int[] ids = storage.sorter.sort(storage.heads, order, bounds, workspace);
-    if (storage.arrivals.count() <= storage.groups.count()) {
-      return new SortedRecords(storage, ids, bounds, null);
+    int heads = storage.heads.count();
+    int undivided = storage.mayNeedInterleaving() ? storage.groups.count() : 0;
+    int count = Math.max(1, Math.min(mostParts, heads / Math.max(LEAST_PART, undivided)));
+    List<Part> parts = new ArrayList<>();
+    for (Sorter sorter : storage.sorters(count)) {
+      long number = parts.size();
+      Heads.Range range =
+          storage.heads
+          .new Range((int) (number * heads / count), (int) ((number + 1) * heads / count));
+      parts.add(new Part(storage, range, sorter, order, partitions));
     }
-    Interleaving interleaving = new Interleaving(storage, order);
-    int[] steps = interleaving.steps(ids, bounds, workspace);
-    return new SortedRecords(storage, steps, bounds, interleaving);
+    return parts;
   }
 
   public void clear() throws IOException {

@@ -4,6 +4,7 @@ import io.foldmill.shuffle.format.Bytes;
 import io.foldmill.shuffle.format.Entries;
 import io.foldmill.shuffle.format.Entry;
 import io.foldmill.shuffle.format.Values;
+import io.foldmill.shuffle.sort.Keys;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ public final class SortedRecords implements Entries {
 
   private final Pages pages;
   private final Heads heads;
+  private final Keys keys;
   private final GroupTable groups;
   private final Slices slices;
   private final int[] steps;
@@ -31,11 +33,13 @@ public final class SortedRecords implements Entries {
   private int prefetchedEnd;
   private int nextSlice = Slices.NONE;
 
-  SortedRecords(Storage storage, int[] steps, int[] bounds, @Nullable Interleaving interleaving) {
+  SortedRecords(
+      Storage storage, Keys keys, int[] steps, int[] bounds, @Nullable Interleaving interleaving) {
     pages = storage.pages;
     heads = storage.heads;
     groups = storage.groups;
     slices = storage.slices;
+    this.keys = keys;
     this.steps = steps;
     this.bounds = bounds;
     this.interleaving = interleaving;
@@ -82,7 +86,7 @@ public final class SortedRecords implements Entries {
     for (int i = 0; i < size; i++) {
       window[i] = Math.max(steps[position + i], ~steps[position + i]);
     }
-    heads.prefetch(window, 0, size);
+    keys.prefetch(window, 0, size);
     int chains = 0;
     for (int i = 0; i < size; i++) {
       if (window[i] < groups.count()) {

@@ -1,6 +1,8 @@
 package io.foldmill.shuffle.collect;
 
+import io.foldmill.shuffle.Helpers;
 import io.foldmill.shuffle.Workspace;
+import io.foldmill.shuffle.buffer.Part;
 import io.foldmill.shuffle.buffer.SortBuffer;
 import io.foldmill.shuffle.buffer.SortedRecords;
 import io.foldmill.shuffle.format.RecordBatch;
@@ -14,14 +16,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns one map's records into sorted runs, one for each time that the buffer fills. They are not
- * merged here, as the reducer merges anyway. Every record passes the combiner exactly once.
+ * Turns one map's records into sorted runs, one for each time that the buffer fills and each core
+ * that sorts it. They are not merged here, as the reducer merges anyway. Every record passes the
+ * combiner exactly once.
  */
 public final class RunMaker {
   private final Workspace workspace;
   private final KeyOrder order;
   private final int partitions;
   private final @Nullable Combiner combiner;
+  private final Helpers helpers;
   private final SortBuffer buffer;
   private final List<Run> runs = new ArrayList<>();
 
@@ -31,12 +35,18 @@ public final class RunMaker {
   private long bufferedRecords;
   private long spilledRecords;
 
-  public RunMaker(Workspace workspace, KeyOrder order, int partitions, @Nullable Combiner combiner)
+  public RunMaker(
+      Workspace workspace,
+      KeyOrder order,
+      int partitions,
+      @Nullable Combiner combiner,
+      Helpers helpers)
       throws IOException {
     this.workspace = workspace;
     this.order = order;
     this.partitions = partitions;
     this.combiner = combiner;
+    this.helpers = helpers;
     buffer = new SortBuffer(workspace, order, partitions);
   }
 
@@ -69,12 +79,14 @@ public final class RunMaker {
   }
 
   private void emptyBuffer(boolean combineLater) throws IOException {
-    boolean waits = combineLater || !uncombined.isEmpty();
-    Run run = write(buffer.sort(), waits ? null : combiner);
+    List<Part> parts = buffer.divide(1 + helpers.count());
+    boolean waits = combiner != null && (combineLater || parts.size() > 1 || !uncombined.isEmpty());
+    List<Run> written =
+        helpers.map(parts, part -> write(part.sort(workspace), waits ? null : combiner));
     buffer.clear();
-    spilledRecords += run.isInMemory() ? 0 : bufferedRecords;
+    spilledRecords += written.get(written.size() - 1).isInMemory() ? 0 : bufferedRecords;
     bufferedRecords = 0;
-    (waits ? uncombined : runs).add(run);
+    (waits ? uncombined : runs).addAll(written);
     if (combiner != null && waits && !combineLater) {
       runs.add(combineTogether(combiner));
     }
@@ -100,7 +112,7 @@ public final class RunMaker {
     for (int partition = 0; partition < partitions; partition++) {
       try (Merge merge = new Merge(workspace, order, uncombined, partition)) {
         if (merge.length() > 0) {
-          through.combine(merge.open(), writer);
+          through.combine(merge.open(helpers), writer);
         }
       }
       writer.endPartition();

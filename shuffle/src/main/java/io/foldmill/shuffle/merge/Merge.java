@@ -1,5 +1,6 @@
 package io.foldmill.shuffle.merge;
 
+import io.foldmill.shuffle.Helpers;
 import io.foldmill.shuffle.MemoryBudget;
 import io.foldmill.shuffle.Resource;
 import io.foldmill.shuffle.Workspace;
@@ -76,13 +77,8 @@ public final class Merge implements AutoCloseable {
     return valueBytes;
   }
 
-  /** Opens the stream, once, and merges on the thread that reads it. */
-  public Entries open() throws IOException {
-    return open(0, Runnable::run);
-  }
-
-  /** Opens the stream, once, and merges ahead of its reader on up to {@code helpers} more cores. */
-  public Entries open(int helpers, Executor executor) throws IOException {
+  /** Opens the stream, once, and merges ahead of its reader on whatever helpers there are. */
+  public Entries open(Helpers helpers) throws IOException {
     while (segments.size() > 2 && memoryFor(segments, LEAST_READ) > workspace.share()) {
       mergeNeighbours();
     }
@@ -94,12 +90,12 @@ public final class Merge implements AutoCloseable {
     long pipes =
         length < LEAST_PIPED_BYTES || largestBlock > LARGEST_PIPED_BLOCK
             ? 0
-            : Math.min(Math.min(helpers, MOST_HELPERS), workspace.share() / 4 / pipeBytes);
+            : Math.min(Math.min(helpers.count(), MOST_HELPERS), workspace.share() / 4 / pipeBytes);
     if (pipes > 0 && pipes <= 2 && segments.size() >= DEEP_MERGE) {
       // Too few for a tree, but the reader would mostly wait, so one of two halves takes its core.
-      return branches(segments, 2, reserve(segments, 2 * pipeBytes), 1, executor);
+      return branches(segments, 2, reserve(segments, 2 * pipeBytes), 1, helpers.executor());
     }
-    return tree(segments, reserve(segments, pipes * pipeBytes), (int) pipes, executor);
+    return tree(segments, reserve(segments, pipes * pipeBytes), (int) pipes, helpers.executor());
   }
 
   /** Reserves the readers' memory and some more, and returns how much each may read at a time. */

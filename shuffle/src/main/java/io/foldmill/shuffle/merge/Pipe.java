@@ -1,5 +1,6 @@
 package io.foldmill.shuffle.merge;
 
+import io.foldmill.shuffle.Helpers;
 import io.foldmill.shuffle.Resource;
 import io.foldmill.shuffle.format.BlockReader;
 import io.foldmill.shuffle.format.BlockWriter;
@@ -81,7 +82,9 @@ final class Pipe extends BlockReader implements Runnable, Resource {
       await();
     }
     if (full.isEmpty()) {
-      rethrowFailure();
+      if (failure != null) {
+        throw Helpers.rethrow(failure);
+      }
       return false;
     }
     beingRead = full.remove();
@@ -90,18 +93,6 @@ final class Pipe extends BlockReader implements Runnable, Resource {
     }
     enter(beingRead, 0);
     return true;
-  }
-
-  private void rethrowFailure() throws IOException {
-    if (failure instanceof RuntimeException e) {
-      throw e;
-    }
-    if (failure instanceof Error e) {
-      throw e;
-    }
-    if (failure != null) {
-      throw failure instanceof IOException e ? e : new IOException(failure);
-    }
   }
 
   @SuppressWarnings("WaitNotInLoop") // Its callers loop.

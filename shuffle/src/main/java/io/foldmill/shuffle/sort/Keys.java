@@ -2,8 +2,10 @@ package io.foldmill.shuffle.sort;
 
 import io.foldmill.shuffle.format.Entry;
 
-/** Keys with the ids 0, 1, 2 and so on, which stay in place while they are sorted. */
+/** Keys with consecutive ids, which stay in place while they are sorted. */
 public interface Keys {
+  int first();
+
   int count();
 
   int partition(int id);

@@ -69,7 +69,7 @@ public final class Sorter {
   /** Returns the size of the largest partition. */
   private static int findBounds(Keys keys, int[] bounds) {
     Arrays.fill(bounds, 0);
-    for (int id = 0; id < keys.count(); id++) {
+    for (int id = keys.first(), end = id + keys.count(); id < end; id++) {
       bounds[keys.partition(id) + 1]++;
     }
     int largest = 0;
@@ -110,7 +110,7 @@ public final class Sorter {
 
   private void distribute(Keys keys, int[] bounds) {
     int[] next = bounds.clone();
-    for (int id = 0; id < keys.count(); id++) {
+    for (int id = keys.first(), end = id + keys.count(); id < end; id++) {
       ids[next[keys.partition(id)]++] = id;
     }
   }
@@ -119,7 +119,7 @@ public final class Sorter {
   private void distribute(Keys keys, PrefixOrder order, int[] bounds) {
     int[] next = bounds.clone();
     Entry entry = new Entry();
-    for (int id = 0; id < keys.count(); id++) {
+    for (int id = keys.first(), end = id + keys.count(); id < end; id++) {
       int at = next[keys.partition(id)]++;
       keys.locateKey(id, entry);
       ids[at] = id;

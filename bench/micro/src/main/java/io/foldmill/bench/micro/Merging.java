@@ -1,5 +1,6 @@
 package io.foldmill.bench.micro;
 
+import io.foldmill.shuffle.Helpers;
 import io.foldmill.shuffle.Workspace;
 import io.foldmill.shuffle.collect.RunMaker;
 import io.foldmill.shuffle.format.RecordBatch;
@@ -46,7 +47,7 @@ public class Merging {
   @Setup
   public void map() throws IOException {
     for (int map = 0; map < maps; map++) {
-      RunMaker maker = new RunMaker(workspace, order.create(), 1, null);
+      RunMaker maker = new RunMaker(workspace, order.create(), 1, null, Helpers.NONE);
       for (RecordBatch batch :
           MapOutputs.generate(MapOutputs.Keys.UNIQUE, RECORDS / maps, false, map)) {
         maker.add(batch);
@@ -59,7 +60,7 @@ public class Merging {
   public long merge() throws IOException {
     long bytes = 0;
     try (Merge merge = new Merge(workspace, order.create(), runs, 0)) {
-      for (Records records = new Records(merge.open()); records.next(); ) {
+      for (Records records = new Records(merge.open(Helpers.NONE)); records.next(); ) {
         bytes += records.valueLength();
       }
     }

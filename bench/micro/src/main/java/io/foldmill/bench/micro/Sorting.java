@@ -1,5 +1,6 @@
 package io.foldmill.bench.micro;
 
+import io.foldmill.shuffle.Workspace;
 import io.foldmill.shuffle.buffer.SortBuffer;
 import io.foldmill.shuffle.buffer.SortedRecords;
 import io.foldmill.shuffle.format.RecordBatch;
@@ -38,12 +39,13 @@ public class Sorting {
   @Param public MapOutputs.Order order;
 
   private List<RecordBatch> batches;
+  private final Workspace workspace = MapOutputs.newWorkspace();
   private SortBuffer buffer;
 
   @Setup
   public void generate() throws IOException {
     batches = MapOutputs.generate(keys, RECORDS, false, 1);
-    buffer = new SortBuffer(MapOutputs.newWorkspace(), order.create(), 1);
+    buffer = new SortBuffer(workspace, order.create(), 1);
   }
 
   @Setup(Level.Invocation)
@@ -56,6 +58,6 @@ public class Sorting {
 
   @Benchmark
   public SortedRecords sort() throws IOException {
-    return buffer.sort();
+    return buffer.divide(1).get(0).sort(workspace);
   }
 }
