@@ -4,6 +4,7 @@ import static io.foldmill.cli.example.RowInputFormat.KEY_BYTES;
 import static io.foldmill.cli.example.RowInputFormat.VALUE_BYTES;
 
 import io.foldmill.Job;
+import io.foldmill.client.Origin;
 import java.io.IOException;
 import java.util.List;
 import java.util.zip.CRC32;
@@ -41,8 +42,7 @@ final class TeraGen {
   }
 
   private static int maps(Configuration conf) {
-    String[] sources = conf.getPropertySources(MRJobConfig.NUM_MAPS);
-    boolean chosen = sources != null && !sources[0].equals("mapred-default.xml");
+    boolean chosen = Origin.of(conf, MRJobConfig.NUM_MAPS).isChosen();
     return chosen ? Math.max(1, conf.getInt(MRJobConfig.NUM_MAPS, 1)) : 1;
   }
 

@@ -1,5 +1,6 @@
 package io.foldmill.client.submit;
 
+import io.foldmill.client.Origin;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Job;
 import org.slf4j.Logger;
@@ -25,8 +26,7 @@ public final class ClientDefaults {
   }
 
   private static void replace(Configuration conf, String key, String value) {
-    String[] sources = conf.getPropertySources(key);
-    if (sources == null || (sources.length == 1 && sources[0].equals("mapred-default.xml"))) {
+    if (!Origin.of(conf, key).isChosen()) {
       conf.set(key, value, "Foldmill");
     }
   }

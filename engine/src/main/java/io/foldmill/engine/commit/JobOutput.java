@@ -1,8 +1,8 @@
 package io.foldmill.engine.commit;
 
+import io.foldmill.client.Origin;
 import io.foldmill.client.submit.OutputSpecs;
 import java.io.IOException;
-import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -58,8 +58,7 @@ public final class JobOutput {
    */
   public static JobOutput claim(JobConf conf, JobID job) throws IOException {
     // Algorithm 2 publishes each task's files at once, and leaves them if the job then fails.
-    String[] sources = conf.getPropertySources(ALGORITHM);
-    if (sources == null || Arrays.asList(sources).contains("mapred-default.xml")) {
+    if (!Origin.of(conf, ALGORITHM).isChosen()) {
       conf.setInt(ALGORITHM, 1);
     }
     JobOutput output = new JobOutput(conf, job);

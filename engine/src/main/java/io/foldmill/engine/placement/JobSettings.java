@@ -1,5 +1,6 @@
 package io.foldmill.engine.placement;
 
+import io.foldmill.client.Origin;
 import io.foldmill.client.Split;
 import java.io.IOException;
 import java.util.HashSet;
@@ -49,7 +50,7 @@ final class JobSettings {
       String key = setting.getKey();
       String value = setting.getValue();
       // Most values are numbers and flags, which are cheaper to rule out than to trace.
-      if ((!isPlain(value) || key.contains(".env.")) && !isDefault(conf, key)) {
+      if ((!isPlain(value) || key.contains(".env.")) && !Origin.of(conf, key).isDefault()) {
         read(key, value.contains("${") ? conf.get(key, value) : value);
       }
     }
@@ -131,11 +132,6 @@ final class JobSettings {
 
   private static boolean isNumber(String value) {
     return Character.isDigit(value.charAt(0)) && value.indexOf(',') < 0 && value.indexOf(';') < 0;
-  }
-
-  private static boolean isDefault(JobConf conf, String key) {
-    String[] sources = conf.getPropertySources(key);
-    return sources != null && sources.length > 0 && sources[0].endsWith("-default.xml");
   }
 
   private static boolean isQualifiedName(String word) {

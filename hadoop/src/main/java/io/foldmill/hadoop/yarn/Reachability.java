@@ -1,5 +1,6 @@
 package io.foldmill.hadoop.yarn;
 
+import io.foldmill.client.Origin;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.InetSocketAddress;
@@ -45,7 +46,7 @@ final class Reachability {
   /** Throws unless a resource manager and the name node accept a connection. */
   static void check(Configuration given) throws IOException {
     YarnConfiguration conf = new YarnConfiguration(given);
-    if (RETRY_SETTINGS.stream().anyMatch(key -> Settings.isChosen(conf, key))) {
+    if (RETRY_SETTINGS.stream().anyMatch(key -> Origin.of(conf, key).isChosen())) {
       return;
     }
     long deadline = System.nanoTime() + PATIENCE.toNanos();

@@ -2,6 +2,7 @@ package io.foldmill.hadoop.yarn;
 
 import io.foldmill.client.ClusterService;
 import io.foldmill.client.JobHandle;
+import io.foldmill.client.Origin;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -65,8 +66,9 @@ public final class YarnService implements ClusterService {
   private static void aim(Configuration job, Configuration cluster) {
     for (Map.Entry<String, String> setting : cluster) {
       String key = setting.getKey();
-      boolean yields = key.startsWith(YarnConfiguration.RM_PREFIX) || !Settings.isChosen(job, key);
-      if (yields && Settings.isChosen(cluster, key)) {
+      boolean yields =
+          key.startsWith(YarnConfiguration.RM_PREFIX) || !Origin.of(job, key).isChosen();
+      if (yields && Origin.of(cluster, key).isChosen()) {
         job.set(key, setting.getValue());
       }
     }

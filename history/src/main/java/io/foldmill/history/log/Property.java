@@ -1,5 +1,6 @@
 package io.foldmill.history.log;
 
+import io.foldmill.client.Origin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,12 +28,10 @@ public record Property(String key, String value, String source) {
     Map<String, Property> selected = new TreeMap<>();
     for (Map.Entry<String, String> entry : conf) {
       String key = entry.getKey();
-      // The first source is the origin; any other is a job.xml that the value passed through.
-      String[] sources = conf.getPropertySources(key);
-      String source = sources == null || sources.length == 0 ? "" : sources[0];
+      Origin origin = Origin.of(conf, key);
       // A deprecated key only mirrors the one that replaced it.
-      if (source.endsWith("-default.xml") == defaults && !Configuration.isDeprecated(key)) {
-        selected.put(key, new Property(key, entry.getValue(), source));
+      if (origin.isDefault() == defaults && !Configuration.isDeprecated(key)) {
+        selected.put(key, new Property(key, entry.getValue(), origin.source()));
       }
     }
     return new ArrayList<>(selected.values());
