@@ -67,10 +67,12 @@ public final class Driver {
 
   /** Throws on a line that is no number. */
   public static final class NumberMapper extends Mapper<LongWritable, Text, LongWritable, Text> {
+    private static final Text DIGITS = new Text("0123456789"); // Only read, so threads are safe.
+
     @Override
     protected void map(LongWritable offset, Text line, Context context)
         throws IOException, InterruptedException {
-      context.getCounter("Numbers", "seen").increment(1);
+      context.getCounter("Numbers", "seen").increment(DIGITS.find(line.toString()) < 0 ? 0 : 1);
       context.write(new LongWritable(Long.parseLong(line.toString())), line);
     }
   }

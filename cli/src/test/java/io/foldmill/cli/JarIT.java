@@ -62,6 +62,7 @@ class JarIT {
     assertThat(result.succeeded().out()).isEmpty();
     assertThat(Parts.lines(folder.resolve("out"))).containsExactly("1\t1", "2\t2");
     assertThat(result.err())
+        .contains("placement threads")
         .contains("job_foldmill", "through SLF4J", "through Commons Logging", "through log4j")
         .doesNotContain("a detail", "uber", "map 100%", "Warning", "JobSubmitter");
     assertThat(result.err().lines().map(String::strip))

@@ -24,6 +24,7 @@ final class GuessedOrder implements GuessableOrder {
   private record Rule(int field, boolean falling) {}
 
   /** Two keys that are next to each other in the sample. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared, and never written to.
   private record Pair(byte[] first, byte[] second, int order) {
     static Pair of(byte[] first, byte[] second, KeySlots slots) throws IOException {
       long a = slots.load(0, first, 0, first.length);

@@ -2,9 +2,12 @@ package io.foldmill.collector;
 
 import io.foldmill.shuffle.Helpers;
 import io.foldmill.shuffle.Workspace;
+import java.io.IOException;
+import java.security.PrivilegedAction;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.Reporter;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.security.UserGroupInformation;
 
 /** What one task needs in order to write, sort and read a job's map output. */
 final class Schema<K, V> {
@@ -38,8 +41,24 @@ final class Schema<K, V> {
     return keys instanceof DirectCodec || keys instanceof WritableCodec;
   }
 
-  Helpers helpers() {
-    return new Helpers(scope.parallelism() - 1, scope.helpers());
+  /** A new thread inherits the try's files and class loader, but on newer JVMs not its user. */
+  Helpers helpers() throws IOException {
+    if (scope.parallelism() == 1) {
+      return Helpers.NONE;
+    }
+    UserGroupInformation user = UserGroupInformation.getCurrentUser();
+    return new Helpers(
+        scope.parallelism() - 1,
+        work -> {
+          PrivilegedAction<Runnable> action =
+              () -> {
+                work.run();
+                return work;
+              };
+          Thread helper = new Thread(() -> user.doAs(action), "foldmill-helper");
+          helper.setDaemon(true);
+          helper.start();
+        });
   }
 
   Workspace newWorkspace() {

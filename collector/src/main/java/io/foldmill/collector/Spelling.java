@@ -57,7 +57,7 @@ final class Spelling {
       long padding = length - i < Long.BYTES ? -1L << (Byte.SIZE * (length - i)) : 0;
       belowTwo |= (word - 2 * ONES) & ~(word | padding);
     }
-    return (belowTwo & (0x80 * ONES)) != 0;
+    return (belowTwo & (ONES << 7)) != 0;
   }
 
   /** Bytes of which every key has equally many. */

@@ -4,7 +4,6 @@ import io.foldmill.shuffle.MemoryBudget;
 import io.foldmill.shuffle.ScratchFiles;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.concurrent.Executor;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.Reporter;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
@@ -39,9 +38,6 @@ public interface TaskScope {
 
   /** Returns how many tries of this job may run at once in this JVM. */
   int concurrentTasks();
-
-  /** Returns an unbounded executor whose threads have the job's class loader and user. */
-  Executor helpers();
 
   /** Tells the user of a likely mistake. Repeats are dropped. */
   void warn(String message);

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.IntWritable;
@@ -33,7 +34,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class GuessedOrderTest {
   private static final int RECORDS = 40_000;
 
-  private static Comparator<Row> order = (a, b) -> 0;
+  private static Comparator<Row> order = by(r -> r.time);
   private static long comparisons;
 
   @TempDir Path folder;
@@ -55,7 +56,7 @@ class GuessedOrderTest {
         Named.of("a few keys first", by((Row r) -> r.time % 9973 != 0).thenComparing(r -> r.time)),
         Named.of("a few keys tie", by((Row r) -> r.time % 9973 == 1 ? r.time - 1 : r.time)),
         Named.of("one field, then a sum", by((Row r) -> r.flag).thenComparing(r -> r.time % 999)),
-        Named.of("all tie", (a, b) -> 0));
+        Named.of("all tie", by(r -> r.name.isEmpty())));
   }
 
   @ParameterizedTest
@@ -73,6 +74,27 @@ class GuessedOrderTest {
   @Test
   void sortsKeysThatCannotBeWatched() throws Exception {
     assertThat(comparisonsToSort(by(r -> r.time), StreamRow.class)).isGreaterThan(10L * RECORDS);
+  }
+
+  @Test
+  void bearsARawComparatorThatReadsPastItsKey() throws Exception {
+    TestScope scope = new TestScope(folder, IntWritable.class, IntWritable.class);
+    scope.conf.setOutputKeyComparatorClass(Greedy.class);
+    List<Map.Entry<IntWritable, IntWritable>> records =
+        IntStream.range(0, 5000)
+            .mapToObj(i -> entry(new IntWritable(i), new IntWritable()))
+            .toList();
+
+    assertThat(scope.reduce(new Reducer<>(), scope.map(records)))
+        .hasSize(5000)
+        .startsWith("4999=0", "4998=0");
+  }
+
+  static final class Greedy extends IntWritable.Comparator {
+    @Override
+    public int compare(byte[] a, int aStart, int aLength, byte[] b, int bStart, int bLength) {
+      return Long.compare(readLong(b, bStart) >> 32, readLong(a, aStart) >> 32);
+    }
   }
 
   @Test
@@ -143,7 +165,7 @@ class GuessedOrderTest {
 
     Row fill(Random random) {
       name = (random.nextInt(5000) == 0 ? "Né-" : "né-") + random.nextInt(20_000);
-      time = random.nextInt(200_000) - 100_000;
+      time = random.nextInt(-100_000, 100_000);
       text.set("t".repeat(random.nextInt(3) * 100) + random.nextInt(30));
       count = random.nextInt() >> random.nextInt(32);
       flag = random.nextBoolean();

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.mapred.Counters;
 import org.apache.hadoop.mapred.InputSplit;
@@ -118,11 +117,6 @@ final class TestScope implements TaskScope, Reporter {
   @Override
   public int concurrentTasks() {
     return 1;
-  }
-
-  @Override
-  public Executor helpers() {
-    return work -> new Thread(work).start();
   }
 
   @Override

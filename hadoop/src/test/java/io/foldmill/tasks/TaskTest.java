@@ -8,6 +8,7 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -126,6 +127,37 @@ class TaskTest {
         case SET_LOADER ->
             conf.setClassLoader(new URLClassLoader("meddled", new URL[0], conf.getClassLoader()));
       }
+    }
+  }
+
+  @Test
+  void aComparatorFindsTheCacheLinksOnEveryThreadOfTheSort() throws Exception {
+    Path file = Files.writeString(folder.resolve("sign.txt"), "-1");
+    job.addCacheFile(file.toUri().resolve("#sign"));
+    job.getConfiguration().setInt("foldmill.threads", 2);
+    job.setSortComparatorClass(SignFromCache.class);
+    Files.writeString(folder.resolve("in.txt"), "\n".repeat(150_000));
+
+    assertThat(job.waitForCompletion(false)).isTrue();
+    assertThat(Parts.lines(out)).hasSize(150_000);
+    assertThat(Files.readString(out.resolve("part-r-00000"))).startsWith("149999\t\n149998\t\n");
+  }
+
+  static final class SignFromCache extends LongWritable.Comparator {
+    private int sign;
+
+    @Override
+    public void setConf(Configuration conf) {
+      try (var in = FileSystem.getLocal(conf).open(new org.apache.hadoop.fs.Path("sign"))) {
+        sign = Integer.parseInt(new String(in.readAllBytes(), UTF_8));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+
+    @Override
+    public int compare(byte[] a, int aStart, int aLength, byte[] b, int bStart, int bLength) {
+      return sign * super.compare(a, aStart, aLength, b, bStart, bLength);
     }
   }
 

@@ -11,6 +11,7 @@ import io.foldmill.shuffle.format.BlockWriter;
 import io.foldmill.shuffle.format.Entries;
 import io.foldmill.shuffle.format.RecordBatch;
 import io.foldmill.shuffle.format.Records;
+import io.foldmill.shuffle.order.KeyOrder;
 import io.foldmill.shuffle.spill.Run;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -18,6 +19,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
@@ -107,6 +110,28 @@ class ShuffleTest {
 
       assertThatThrownBy(() -> mill.map(pairs)).isInstanceOf(NumberFormatException.class);
       assertThat(mill.budget.reservedBytes()).isZero();
+    }
+  }
+
+  @Test
+  void aMapThatGoesOnAfterAFailedSortStillFails() throws IOException {
+    AtomicBoolean failed = new AtomicBoolean();
+    KeyOrder failsOnce =
+        Order.comparing(
+            (a, b) -> {
+              if (!failed.getAndSet(true)) {
+                throw new IllegalStateException("once");
+              }
+              return a.compareTo(b);
+            });
+    List<Pair> pairs = IntStream.range(0, 5000).mapToObj(i -> new Pair(0, "" + i, "")).toList();
+    try (Mill mill = new Mill(1 << 16, failsOnce, 1);
+        Workspace workspace = mill.newWorkspace()) {
+      RunMaker maker = new RunMaker(workspace, failsOnce, 1, null, Helpers.NONE);
+
+      assertThatThrownBy(() -> Mill.add(pairs, maker)).hasMessage("once");
+      assertThatThrownBy(() -> Mill.add(pairs, maker)).hasMessage("once");
+      assertThatThrownBy(maker::finish).hasMessage("once");
     }
   }
 

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
 import java.util.Objects;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
@@ -28,7 +29,9 @@ public final class TextPatch {
     Path jar = Path.of(args[0]).toAbsolutePath();
     Files.createDirectories(jar.getParent());
     try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar))) {
-      out.putNextEntry(new JarEntry("org/apache/hadoop/io/Text.class"));
+      JarEntry entry = new JarEntry("org/apache/hadoop/io/Text.class");
+      entry.setTimeLocal(LocalDateTime.of(2000, 1, 1, 0, 0)); // So that builds are reproducible.
+      out.putNextEntry(entry);
       out.write(patchedText());
     }
   }

@@ -4,10 +4,8 @@ import io.foldmill.collector.TaskScope;
 import io.foldmill.shuffle.MemoryBudget;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.security.PrivilegedAction;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.fs.LocalDirAllocator;
 import org.apache.hadoop.mapred.JobConf;
@@ -16,7 +14,6 @@ import org.apache.hadoop.mapred.MapOutputFile;
 import org.apache.hadoop.mapred.Reporter;
 import org.apache.hadoop.mapred.TaskAttemptID;
 import org.apache.hadoop.mapreduce.MRJobConfig;
-import org.apache.hadoop.security.UserGroupInformation;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,7 +23,6 @@ final class ContainerScope implements TaskScope {
 
   private final MapOutputCollector.Context context;
   private final MemoryBudget budget;
-  private final UserGroupInformation user = UserGroupInformation.getCurrentUser();
   private final AtomicInteger scratchFiles = new AtomicInteger();
   private final Set<String> warnings = ConcurrentHashMap.newKeySet();
 
@@ -79,21 +75,6 @@ final class ContainerScope implements TaskScope {
   @Override
   public int concurrentTasks() {
     return 1;
-  }
-
-  @Override
-  public Executor helpers() {
-    return work -> {
-      PrivilegedAction<Boolean> action =
-          () -> {
-            work.run();
-            return true;
-          };
-      Thread helper = new Thread(() -> user.doAs(action), "foldmill-helper");
-      helper.setContextClassLoader(conf().getClassLoader());
-      helper.setDaemon(true);
-      helper.start();
-    };
   }
 
   @Override

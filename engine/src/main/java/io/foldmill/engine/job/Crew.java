@@ -2,6 +2,7 @@ package io.foldmill.engine.job;
 
 import io.foldmill.Placement;
 import io.foldmill.engine.schedule.Slots;
+import io.foldmill.engine.task.RunningTask;
 import io.foldmill.engine.task.TaskHost;
 import io.foldmill.engine.task.TaskResult;
 import io.foldmill.engine.task.TaskRuntime;
@@ -13,6 +14,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.security.FoldmillUsers;
@@ -52,7 +54,6 @@ final class Crew {
     this.runtime =
         new TaskRuntime(
             plan.conf(),
-            plan.spec().user(),
             plan.cache().links(),
             plan.scratch().path(),
             plan.lanes(),
@@ -113,7 +114,6 @@ final class Crew {
           lane.retire();
           thread.interrupt();
         });
-    runtime.shutDown();
     for (Thread thread : lanes.values()) {
       thread.join(Execution.GRACE_MILLIS);
     }
@@ -144,12 +144,21 @@ final class Crew {
 
   /** Reports a try as started, unless the job is ending. */
   boolean begin(Attempt attempt) {
-    String input = attempt.running.input();
+    String input = describe(attempt.running);
     synchronized (this) {
       if (!dismissed) {
         foreman.started(attempt, input);
       }
       return !dismissed;
+    }
+  }
+
+  /** Returns a line that tells the user which input a try reads. */
+  private static String describe(RunningTask task) {
+    try {
+      return Objects.toString(task.split(), "");
+    } catch (IOException | RuntimeException | LinkageError e) {
+      return ""; // The try meets the same fault, and reports it.
     }
   }
 

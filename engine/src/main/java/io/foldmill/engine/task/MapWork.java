@@ -5,6 +5,7 @@ import io.foldmill.collector.ReporterAdapter;
 import io.foldmill.collector.SortingCollector;
 import io.foldmill.engine.input.Inputs;
 import java.io.IOException;
+import java.util.Objects;
 import org.apache.hadoop.mapred.FileSplit;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.MapRunnable;
@@ -35,7 +36,7 @@ final class MapWork<KI, VI, KO, VO> {
   @Nullable MapOutput run(TaskSpec.MapSplit map)
       throws IOException, InterruptedException, ClassNotFoundException {
     reporter.tally(TaskCounter.SPLIT_RAW_BYTES).increment(map.split().bytes().length);
-    Object split = task.split(map);
+    Object split = Objects.requireNonNull(task.split());
     try {
       if (conf.getUseNewMapper()) {
         runMapper((InputSplit) split);

@@ -1,9 +1,12 @@
 package io.foldmill.engine.task;
 
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
 /** One try. One thread calls {@link #run}; the rest may be called by any thread, at any time. */
 public interface RunningTask {
-  /** Returns a line that tells the user which input the try reads. For the thread that runs it. */
-  String input();
+  /** Returns the split of a map, or else null. For the thread that runs the try. */
+  @Nullable Object split() throws IOException;
 
   /** Runs the try to its end, be that its commit or its abort. Never throws. */
   TaskResult run();

@@ -12,7 +12,6 @@ import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapred.JobConf;
@@ -54,17 +53,8 @@ final class TaskAttempt implements RunningTask, TaskScope {
   }
 
   @Override
-  public String input() {
-    try {
-      return spec instanceof TaskSpec.MapSplit map ? split(map).toString() : "";
-    } catch (IOException | RuntimeException | LinkageError e) {
-      return ""; // The try meets the same fault, and reports it.
-    }
-  }
-
-  /** Returns the try's own copy of its split. */
-  Object split(TaskSpec.MapSplit map) throws IOException {
-    if (split == null) {
+  public @Nullable Object split() throws IOException {
+    if (split == null && spec instanceof TaskSpec.MapSplit map) {
       split = map.split().thaw(Object.class, conf);
     }
     return split;
@@ -81,6 +71,7 @@ final class TaskAttempt implements RunningTask, TaskScope {
       scripts.killAll();
       Thread.interrupted();
       thread.setContextClassLoader(job.conf.getClassLoader());
+      conf.release();
       if (succeeded) {
         job.giveBack(conf);
       }
@@ -245,11 +236,6 @@ final class TaskAttempt implements RunningTask, TaskScope {
   @Override
   public int concurrentTasks() {
     return job.concurrentTasks;
-  }
-
-  @Override
-  public Executor helpers() {
-    return job.helpers();
   }
 
   @Override

@@ -16,10 +16,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * A try's own settings. They are all that a streaming script's adapter gets, so they lead back.
  *
- * <p>Copying a job's thousand settings is a sixth of a tiny map's time. So a copy to which a try
- * only added keys can lose them again, and serve the next try.
+ * <p>Copying a job's thousand settings is a sixth of a tiny map's time. So a copy that a mapper
+ * left alone serves the next map too.
  */
 final class TaskConf extends JobConf implements ScriptHost.Source {
+  private static final Set<String> SET_FOR_A_MAP =
+      Set.of(
+          MRJobConfig.MAP_INPUT_FILE,
+          MRJobConfig.MAP_INPUT_START,
+          MRJobConfig.MAP_INPUT_PATH,
+          MRJobConfig.TASK_OUTPUT_DIR);
+
   private final Set<String> changedByTry = ConcurrentHashMap.newKeySet();
   private List<Object> outlineAtStart = List.of();
   private @Nullable ScriptHost scripts;
@@ -63,14 +70,19 @@ final class TaskConf extends JobConf implements ScriptHost.Source {
     changedByTry.add(name);
   }
 
-  /** Takes out what the try added, and tells whether that leaves the settings as it found them. */
-  boolean undoTry(JobConf job) {
-    for (String name : changedByTry) {
-      if (isDeprecated(name) || job.getRaw(name) != null) {
-        return false;
-      }
-      super.unset(name);
+  /** Lets go of the try: a cached file system may keep these settings for the rest of the job. */
+  void release() {
+    scripts = null;
+  }
+
+  /** Makes these fit for another try, unless the try's own code changed them. */
+  boolean tryReset(JobConf job) {
+    List<String> changed = List.copyOf(changedByTry);
+    if (!SET_FOR_A_MAP.containsAll(changed)
+        || changed.stream().anyMatch(name -> job.getRaw(name) != null)) {
+      return false;
     }
+    changed.forEach(super::unset);
     return outline().equals(outlineAtStart);
   }
 

@@ -1,24 +1,21 @@
 package io.foldmill.engine.task;
 
 import io.foldmill.Counts;
+import io.foldmill.client.Split;
 import io.foldmill.engine.commit.Destination;
 import io.foldmill.engine.streaming.Streaming;
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Path;
-import java.security.PrivilegedAction;
 import java.util.Deque;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.concurrent.Executor;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.Reporter;
 import org.apache.hadoop.mapred.TaskAttemptID;
 import org.apache.hadoop.mapreduce.counters.Limits;
-import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,10 +38,8 @@ public final class TaskRuntime implements TaskHost {
   /** Where tries write, once it is known that the maps have Hadoop's plain committer. */
   volatile @Nullable File plainTriesFolder;
 
-  private final UserGroupInformation user;
   private final boolean triesKeepNothing;
   private final Deque<TaskConf> spareConfs = new ConcurrentLinkedDeque<>();
-  private final ExecutorService helpers = Executors.newCachedThreadPool(this::helperThread);
 
   /**
    * Readies a job's tries.
@@ -53,18 +48,16 @@ public final class TaskRuntime implements TaskHost {
    * @param links the job's cache files, by the names of their links
    * @param scratch a private folder that is removed when the job ends
    * @param concurrentTasks how many tries may run at once in this JVM
-   * @param triesKeepNothing whether it is known that nothing of a try outlives it in a static field
+   * @param triesKeepNothing whether tries may be taken to leave nothing of theirs in static fields
    */
   public TaskRuntime(
       JobConf conf,
-      UserGroupInformation user,
       Map<String, Path> links,
       Path scratch,
       int concurrentTasks,
       boolean triesKeepNothing) {
     Limits.init(conf);
     this.conf = Streaming.adapt(conf);
-    this.user = user;
     this.links = links;
     this.scratch = scratch;
     this.concurrentTasks = concurrentTasks;
@@ -88,13 +81,18 @@ public final class TaskRuntime implements TaskHost {
     }
   }
 
+  /** Returns a copy of the split of a map that runs elsewhere. */
+  public Object thaw(Split split) throws IOException {
+    return split.thaw(Object.class, conf);
+  }
+
   TaskConf takeConf() {
     TaskConf spare = spareConfs.pollFirst();
     return spare != null ? spare : new TaskConf(conf);
   }
 
   void giveBack(TaskConf used) {
-    if (triesKeepNothing && used.undoTry(conf)) {
+    if (triesKeepNothing && used.tryReset(conf)) {
       spareConfs.addFirst(used);
     }
   }
@@ -114,27 +112,5 @@ public final class TaskRuntime implements TaskHost {
         LockSupport.parkNanos(100_000_000);
       }
     }
-  }
-
-  /** Ends the helper threads, once the job has ended. */
-  public void shutDown() {
-    helpers.shutdownNow();
-  }
-
-  Executor helpers() {
-    return helpers;
-  }
-
-  private Thread helperThread(Runnable work) {
-    PrivilegedAction<Boolean> asUser =
-        () -> {
-          work.run();
-          return true;
-        };
-    // A helper serves one try after another, so it inherits no thread-locals from the first.
-    Thread thread = new Thread(null, () -> user.doAs(asUser), "foldmill-helper", 0, false);
-    thread.setContextClassLoader(conf.getClassLoader());
-    thread.setDaemon(true);
-    return thread;
   }
 }

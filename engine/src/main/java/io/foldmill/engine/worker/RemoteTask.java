@@ -53,8 +53,8 @@ final class RemoteTask implements RunningTask {
   }
 
   @Override
-  public String input() {
-    return runtime.open(spec, supervisor).input();
+  public @Nullable Object split() throws IOException {
+    return spec instanceof TaskSpec.MapSplit map ? runtime.thaw(map.split()) : null;
   }
 
   @Override

@@ -48,8 +48,7 @@ final class Shift implements Supervisor {
     user = UserGroupInformation.createRemoteUser(briefing.user());
     user.addCredentials(briefing.credentials());
     // Each worker takes only its share of the memory that the job would have had in threads.
-    runtime =
-        new TaskRuntime(conf, user, briefing.links(), briefing.scratch(), briefing.lanes(), false);
+    runtime = new TaskRuntime(conf, briefing.links(), briefing.scratch(), briefing.lanes(), false);
   }
 
   /** Never returns, unless by an exception. */

@@ -32,6 +32,7 @@ public final class RunMaker {
   /** Runs that wait for the combiner to see them together. */
   private final List<Run> uncombined = new ArrayList<>();
 
+  private @Nullable Throwable failure;
   private long bufferedRecords;
   private long spilledRecords;
 
@@ -52,17 +53,31 @@ public final class RunMaker {
 
   /** Takes a batch's records, and clears it. */
   public void add(RecordBatch batch) throws IOException {
-    workspace.heartbeat();
-    bufferedRecords += batch.size();
-    boolean full = buffer.add(batch);
-    batch.clear();
-    if (full) {
-      emptyBuffer(combiner != null && combiner.needsAllAtOnce());
+    try {
+      checkIntact();
+      workspace.heartbeat();
+      bufferedRecords += batch.size();
+      if (buffer.add(batch)) {
+        emptyBuffer(combiner != null && combiner.needsAllAtOnce());
+      }
+    } catch (IOException | RuntimeException | Error e) {
+      failure = e;
+      throw e;
+    } finally {
+      batch.clear();
+    }
+  }
+
+  /** A mapper may catch a failure and go on, but the buffer is then in no state to be trusted. */
+  private void checkIntact() throws IOException {
+    if (failure != null) {
+      throw Helpers.rethrow(failure);
     }
   }
 
   /** Returns at least one run, in the order of their records. The caller must close them. */
   public List<Run> finish() throws IOException {
+    checkIntact();
     if (bufferedRecords > 0 || runs.isEmpty() || !uncombined.isEmpty()) {
       emptyBuffer(false);
     }
@@ -73,7 +88,7 @@ public final class RunMaker {
     return List.copyOf(runs);
   }
 
-  /** Returns how many records the buffer held when its run went straight to disk. */
+  /** Returns how many records the buffer held when any of it went straight to disk. */
   public long spilledRecords() {
     return spilledRecords;
   }
@@ -84,7 +99,7 @@ public final class RunMaker {
     List<Run> written =
         helpers.map(parts, part -> write(part.sort(workspace), waits ? null : combiner));
     buffer.clear();
-    spilledRecords += written.get(written.size() - 1).isInMemory() ? 0 : bufferedRecords;
+    spilledRecords += written.stream().allMatch(Run::isInMemory) ? 0 : bufferedRecords;
     bufferedRecords = 0;
     (waits ? uncombined : runs).addAll(written);
     if (combiner != null && waits && !combineLater) {

@@ -2,7 +2,8 @@ package io.foldmill.shuffle.order;
 
 /**
  * An order that is known well enough to need no comparator: a key maps to a series of prefixes,
- * which sort as signed numbers. Keys are equal in it only if their bytes are.
+ * which sort as signed numbers. Unless it is a {@linkplain GuessableOrder#guess guess}, keys are
+ * equal in it only if their bytes are.
  */
 public interface PrefixOrder extends KeyOrder {
   /** How far apart the depths of a key's consecutive prefixes are. */

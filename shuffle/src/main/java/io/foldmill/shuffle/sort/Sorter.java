@@ -105,7 +105,11 @@ public final class Sorter {
         sample.add(Arrays.copyOfRange(entry.key, entry.keyOffset, end));
       }
     }
-    return sample.size() < LEAST_SAMPLES ? null : guessable.guess(sample);
+    try {
+      return sample.size() < LEAST_SAMPLES ? null : guessable.guess(sample);
+    } catch (RuntimeException e) {
+      return null; // Some comparators read past a key. The sort itself meets any real fault.
+    }
   }
 
   private void distribute(Keys keys, int[] bounds) {
