@@ -137,10 +137,13 @@ class LauncherIT {
           folder.resolve(file),
           StandardCopyOption.COPY_ATTRIBUTES);
     }
-    String jars = "cli/target/lib/foldmill";
     script(
         "tools/mvn",
-        "echo built >>builds; mkdir -p %s; touch %<s/foldmill-cli.jar".formatted(jars));
+        """
+        echo built >>builds
+        mkdir -p cli/target/lib && cd cli/target/lib && mkdir -p foldmill patches
+        touch foldmill/foldmill-cli.jar patches/hadoop-text.jar
+        """);
     script("jdk/bin/java", "echo ran");
     Launcher foldmill =
         Launcher.in(folder)

@@ -1,6 +1,7 @@
 package io.foldmill.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /**
@@ -37,17 +39,23 @@ record Trial(Workload workload, Engine engine, Setup setup, Path input, Path fol
       case FOLDMILL_JOB -> foldmill(" -Djob.class=io.foldmill.Job");
       case WORKERS -> foldmill(" -Dfoldmill.placement=workers");
       case NO_HISTORY -> foldmill(" -Dfoldmill.history=false");
-      case LIBRARY -> runJar(foldmillClasspath());
+      case LIBRARY -> runJar(libraryClasspath());
       case DEFAULT -> runJar(Home.dependenciesOf("jobs"));
       case TUNED -> runJar(writeTuning() + ":" + Home.dependenciesOf("jobs"), "-XX:+UseParallelGC");
       case SPARK ->
           rewritten(
-              "peers",
+              Home.classpathWith("peers"),
               "peers.SparkJobs",
               "-XX:+UseParallelGC",
               "@" + Home.BENCH.resolve("peers/spark.options"));
-      case DUCKDB -> rewritten("peers", "peers.DuckDbJobs", "-Dmemory.limit=" + setup.heap());
-      case FLOOR -> rewritten("jobs", "floor.Floor", "-XX:+UseParallelGC");
+      case DUCKDB ->
+          rewritten(
+              Home.classpathWith("peers"), "peers.DuckDbJobs", "-Dmemory.limit=" + setup.heap());
+      case FLOOR ->
+          rewritten(
+              Home.PATCHES + "/*:" + Home.classpathWith("jobs"),
+              "floor.Floor",
+              "-XX:+UseParallelGC");
     };
   }
 
@@ -73,8 +81,8 @@ record Trial(Workload workload, Engine engine, Setup setup, Path input, Path fol
     return command(words, Map.of());
   }
 
-  private Command rewritten(String module, String mainClass, String... options) throws IOException {
-    List<String> words = java(Home.classpathWith(module), options);
+  private Command rewritten(String classpath, String mainClass, String... options) {
+    List<String> words = java(classpath, options);
     words.addAll(
         List.of(
             "io.foldmill.bench." + mainClass,
@@ -119,7 +127,8 @@ record Trial(Workload workload, Engine engine, Setup setup, Path input, Path fol
     return conf;
   }
 
-  private static String foldmillClasspath() throws IOException, InterruptedException {
+  /** Returns the command's classpath less its patches, which the library does not have. */
+  private static String libraryClasspath() throws IOException, InterruptedException {
     Process launcher =
         new ProcessBuilder(Home.FOLDMILL.toString(), "classpath")
             .redirectError(ProcessBuilder.Redirect.INHERIT)
@@ -128,6 +137,8 @@ record Trial(Workload workload, Engine engine, Setup setup, Path input, Path fol
     if (launcher.waitFor() != 0) {
       throw new IOException("'foldmill classpath' failed.");
     }
-    return classpath;
+    return Stream.of(classpath.split(":"))
+        .filter(jar -> !Path.of(jar).getParent().endsWith(Home.PATCHES.getFileName()))
+        .collect(joining(":"));
   }
 }

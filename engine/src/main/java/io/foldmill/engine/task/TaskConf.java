@@ -28,11 +28,15 @@ final class TaskConf extends JobConf implements ScriptHost.Source {
           MRJobConfig.TASK_OUTPUT_DIR);
 
   private final Set<String> changedByTry = ConcurrentHashMap.newKeySet();
+  private boolean jobHasMapsKeys;
   private List<Object> outlineAtStart = List.of();
   private @Nullable ScriptHost scripts;
 
   TaskConf(JobConf job) {
     super(job);
+    for (String name : SET_FOR_A_MAP) {
+      jobHasMapsKeys |= getRaw(name) != null; // As one has that a task submitted.
+    }
   }
 
   /** Makes these the settings of a try. */
@@ -76,13 +80,13 @@ final class TaskConf extends JobConf implements ScriptHost.Source {
   }
 
   /** Makes these fit for another try, unless the try's own code changed them. */
-  boolean tryReset(JobConf job) {
-    List<String> changed = List.copyOf(changedByTry);
-    if (!SET_FOR_A_MAP.containsAll(changed)
-        || changed.stream().anyMatch(name -> job.getRaw(name) != null)) {
+  boolean tryReset() {
+    if (jobHasMapsKeys || !SET_FOR_A_MAP.containsAll(changedByTry)) {
       return false;
     }
-    changed.forEach(super::unset);
+    for (String name : changedByTry) {
+      super.unset(name);
+    }
     return outline().equals(outlineAtStart);
   }
 

@@ -92,7 +92,7 @@ public final class TaskRuntime implements TaskHost {
   }
 
   void giveBack(TaskConf used) {
-    if (triesKeepNothing && used.tryReset(conf)) {
+    if (triesKeepNothing && used.tryReset()) {
       spareConfs.addFirst(used);
     }
   }
