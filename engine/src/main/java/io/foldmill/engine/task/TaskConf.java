@@ -35,7 +35,7 @@ final class TaskConf extends JobConf implements ScriptHost.Source {
   TaskConf(JobConf job) {
     super(job);
     for (String name : SET_FOR_A_MAP) {
-      jobHasMapsKeys |= getRaw(name) != null; // As one has that a task submitted.
+      jobHasMapsKeys |= getRaw(name) != null; // A job that a map submitted has them.
     }
   }
 

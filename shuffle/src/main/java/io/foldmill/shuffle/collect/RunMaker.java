@@ -95,6 +95,7 @@ public final class RunMaker {
 
   private void emptyBuffer(boolean combineLater) throws IOException {
     List<Part> parts = buffer.divide(1 + helpers.count());
+    // A combiner sees all parts as one, so their runs wait for it too.
     boolean waits = combiner != null && (combineLater || parts.size() > 1 || !uncombined.isEmpty());
     List<Run> written =
         helpers.map(parts, part -> write(part.sort(workspace), waits ? null : combiner));

@@ -171,9 +171,7 @@ public final class Merge implements AutoCloseable {
         count < 2
             ? merge(group, readSize)
             : branches(group, count, readSize, (helpers - 1) / count, executor);
-    Pipe pipe = hold(new Pipe(source));
-    executor.execute(pipe);
-    return pipe;
+    return hold(new Pipe()).open(source, executor);
   }
 
   /** Merges {@code count} trees, each over an even part of the segments. */

@@ -9,19 +9,22 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stream that a helper thread reads ahead, by a few chunks at most. The helper does {@link #run};
- * whatever it throws reaches the reader in its place in the stream.
+ * A stream that a helper thread reads ahead, by a few chunks at most. Whatever the helper throws
+ * reaches the reader in its place in the stream.
+ *
+ * <p>The collector moves an object next to one that refers to it. So neither end, which changes at
+ * every entry, can be reached from the other, or the two cores would fight over a cache line.
  */
-final class Pipe extends BlockReader implements Runnable, Resource {
+final class Pipe implements Resource {
   private static final int DEPTH = 8;
 
   /** The queue, and a chunk at either end. */
   static final int CHUNKS = DEPTH + 2;
 
-  private final Entries source;
   private final Deque<byte[]> full = new ArrayDeque<>();
   private final Deque<byte[]> empty = new ArrayDeque<>();
   private byte @Nullable [] beingRead;
@@ -29,15 +32,25 @@ final class Pipe extends BlockReader implements Runnable, Resource {
   private boolean ended;
   private boolean closed;
 
-  Pipe(Entries source) {
-    this.source = source;
+  /** Starts the helper, and returns the reader's end. */
+  Entries open(Entries source, Executor executor) {
+    executor.execute(() -> fill(source));
+    return new BlockReader() {
+      @Override
+      protected boolean nextBlock() throws IOException {
+        byte[] chunk = take();
+        if (chunk != null) {
+          enter(chunk, 0);
+        }
+        return chunk != null;
+      }
+    };
   }
 
-  @Override
-  public void run() {
+  private void fill(Entries source) {
     Throwable thrown = null;
     try {
-      new Filler().fill();
+      new Filler().fill(source);
     } catch (Throwable e) {
       thrown = e;
     }
@@ -49,7 +62,7 @@ final class Pipe extends BlockReader implements Runnable, Resource {
   }
 
   private final class Filler extends BlockWriter {
-    void fill() throws IOException {
+    void fill(Entries source) throws IOException {
       addAll(source);
       flush();
     }
@@ -72,8 +85,8 @@ final class Pipe extends BlockReader implements Runnable, Resource {
     return empty.poll();
   }
 
-  @Override
-  protected synchronized boolean nextBlock() throws IOException {
+  /** Returns the next chunk, or null at the end. */
+  private synchronized byte @Nullable [] take() throws IOException {
     if (beingRead != null) {
       empty.add(beingRead);
       beingRead = null;
@@ -85,14 +98,13 @@ final class Pipe extends BlockReader implements Runnable, Resource {
       if (failure != null) {
         throw Helpers.rethrow(failure);
       }
-      return false;
+      return null;
     }
     beingRead = full.remove();
     if (full.size() == DEPTH / 2) { // Waking the helper costs this thread time, so do it rarely.
       notifyAll();
     }
-    enter(beingRead, 0);
-    return true;
+    return beingRead;
   }
 
   @SuppressWarnings("WaitNotInLoop") // Its callers loop.
