@@ -1,6 +1,5 @@
 package io.foldmill.collector;
 
-import io.foldmill.shuffle.format.Bytes;
 import java.io.DataInput;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
@@ -105,10 +104,10 @@ enum KeyField {
     int numberEnd = numberEnd(key, start, end);
     if (counted) {
       out.text(key, numberEnd, end - numberEnd);
+    } else if (this == FLOAT || this == DOUBLE) {
+      out.number(NumberOrder.FLOATING_POINT.prefix(key, start, end - start, 0));
     } else {
-      long number = number(key, start, numberEnd);
-      boolean isReal = this == FLOAT || this == DOUBLE;
-      out.number(isReal ? NumberOrder.FLOATING_POINT.prefix(key, start, end - start, 0) : number);
+      out.number(number(key, start, numberEnd));
     }
   }
 
@@ -121,7 +120,7 @@ enum KeyField {
     if (width == 0 && start < end) {
       return NumberOrder.VARIABLE_LENGTH.prefix(key, start, end - start, 0);
     }
-    return Long.reverseBytes(Bytes.word(key, start, end - start))
+    return NumberOrder.INTEGER.prefix(key, start, end - start, 0)
         >> (Long.SIZE - Byte.SIZE * width);
   }
 }

@@ -35,7 +35,6 @@ final class TaskAttempt implements RunningTask, TaskScope {
   private final List<Closeable> holdings = new CopyOnWriteArrayList<>();
 
   private @Nullable Object split;
-  private boolean succeeded;
   private volatile boolean stopped;
   private volatile Runnable onStop = () -> {};
   private boolean running; // Guarded by this, so that a late interrupt cannot hit the next try.
@@ -63,16 +62,18 @@ final class TaskAttempt implements RunningTask, TaskScope {
   @Override
   public TaskResult run() {
     setRunning(true);
+    TaskResult result = null;
     try (FileScope files = FileScope.enter(job.links)) {
       holdings.add(files::revoke);
-      return workAndCommit(files);
+      result = workAndCommit(files);
+      return result;
     } finally {
       setRunning(false);
       scripts.killAll();
       Thread.interrupted();
       thread.setContextClassLoader(job.conf.getClassLoader());
       conf.release();
-      if (succeeded) {
+      if (result instanceof TaskResult.Done) {
         job.giveBack(conf);
       }
     }
@@ -96,9 +97,7 @@ final class TaskAttempt implements RunningTask, TaskScope {
         commit.commit();
       }
 
-      TaskResult done = new TaskResult.Done(reporter.pulse(), scripts.log(), output);
-      succeeded = true;
-      return done;
+      return new TaskResult.Done(reporter.pulse(), scripts.log(), output);
     } catch (Throwable thrown) { // Errors too: whatever the user's code does, the try only fails.
       TaskRuntime.awaitRoomInHeap();
       IOUtils.cleanupWithLogger(null, output);
