@@ -137,8 +137,9 @@ record Trial(Workload workload, Engine engine, Setup setup, Path input, Path fol
     if (launcher.waitFor() != 0) {
       throw new IOException("'foldmill classpath' failed.");
     }
+    Path patches = Home.PATCHES.toRealPath(); // As the launcher names it.
     return Stream.of(classpath.split(":"))
-        .filter(jar -> !Path.of(jar).getParent().endsWith(Home.PATCHES.getFileName()))
+        .filter(jar -> !Path.of(jar).startsWith(patches))
         .collect(joining(":"));
   }
 }
