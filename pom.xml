@@ -24,6 +24,7 @@
     <module>engine</module>
     <module>hadoop</module>
     <module>web</module>
+    <module>patch</module>
     <module>cli</module>
     <module>testkit</module>
     <module>cluster</module>
@@ -79,6 +80,11 @@
       <dependency>
         <groupId>io.foldmill</groupId>
         <artifactId>foldmill-web</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.foldmill</groupId>
+        <artifactId>foldmill-patch</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -12,7 +12,7 @@ if not exist "%LIB_FOLDER%\foldmill\foldmill-cli.jar" (
 set "JAVA=java"
 if defined JAVA_HOME set "JAVA=%JAVA_HOME%\bin\java.exe"
 
-set "JARS=%LIB_FOLDER%\foldmill\*;%LIB_FOLDER%\patches\*;%LIB_FOLDER%\third-party\*"
+set "JARS=%LIB_FOLDER%\foldmill\*;%LIB_FOLDER%\patched\*;%LIB_FOLDER%\third-party\*"
 if defined HADOOP_CONF_DIR set "JARS=%JARS%;%HADOOP_CONF_DIR%"
 if defined HADOOP_CLASSPATH set "JARS=%JARS%;%HADOOP_CLASSPATH%"
 

@@ -17,6 +17,9 @@
     <lib.folder>${project.build.directory}/lib</lib.folder>
     <!-- Left out of it: what only Hadoop's servers load, an optional cipher provider, and jars without code. -->
     <unused.jars>bcprov-jdk18on,hadoop-client,j2objc-annotations,listenablefuture,metrics-core,nimbus-jose-jwt</unused.jars>
+    <!-- Of Hadoop's jars, those that every job goes through are bundled as foldmill-patch rewrites them. -->
+    <patched.jars>hadoop-auth,hadoop-common,hadoop-mapreduce-client-core,hadoop-yarn-common</patched.jars>
+    <unpatched.folder>${project.build.directory}/unpatched</unpatched.folder>
   </properties>
 
   <dependencies>
@@ -38,6 +41,11 @@
     </dependency>
     <dependency>
       <groupId>io.foldmill</groupId>
+      <artifactId>foldmill-patch</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.foldmill</groupId>
       <artifactId>foldmill-testkit</artifactId>
       <scope>test</scope>
     </dependency>
@@ -54,7 +62,6 @@
       <!-- Fresh files every time: no jar lingers, and none changes under a running command. -->
       <plugin>
         <artifactId>maven-clean-plugin</artifactId>
-        <version>3.4.1</version>
         <executions>
           <execution>
             <id>old-jars</id>
@@ -68,6 +75,9 @@
                 <fileset>
                   <directory>${lib.folder}</directory>
                 </fileset>
+                <fileset>
+                  <directory>${unpatched.folder}</directory>
+                </fileset>
               </filesets>
             </configuration>
           </execution>
@@ -77,17 +87,15 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
-            <id>hadoop-defaults</id>
-            <phase>generate-resources</phase>
+            <id>jars-to-patch</id>
+            <phase>prepare-package</phase>
             <goals>
-              <goal>unpack-dependencies</goal>
+              <goal>copy-dependencies</goal>
             </goals>
             <configuration>
-              <includeArtifactIds>hadoop-common,hadoop-mapreduce-client-core,hadoop-yarn-common</includeArtifactIds>
-              <excludeClassifiers>tests</excludeClassifiers>
-              <includes>*-default.xml</includes>
-              <outputDirectory>${project.build.directory}/hadoop-defaults</outputDirectory>
-              <markersDirectory>${project.build.directory}/hadoop-defaults-markers</markersDirectory>
+              <includeScope>runtime</includeScope>
+              <includeArtifactIds>${patched.jars}</includeArtifactIds>
+              <outputDirectory>${unpatched.folder}</outputDirectory>
             </configuration>
           </execution>
           <execution>
@@ -111,7 +119,7 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <excludeGroupIds>io.foldmill</excludeGroupIds>
-              <excludeArtifactIds>${unused.jars}</excludeArtifactIds>
+              <excludeArtifactIds>${unused.jars},${patched.jars}</excludeArtifactIds>
               <outputDirectory>${lib.folder}/third-party</outputDirectory>
             </configuration>
           </execution>
@@ -141,41 +149,21 @@
       </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
-        <artifactId>xml-maven-plugin</artifactId>
-        <version>1.1.0</version>
-        <executions>
-          <execution>
-            <phase>process-resources</phase>
-            <goals>
-              <goal>transform</goal>
-            </goals>
-            <configuration>
-              <transformationSets>
-                <transformationSet>
-                  <dir>${project.build.directory}/hadoop-defaults</dir>
-                  <stylesheet>src/main/xslt/terse-defaults.xsl</stylesheet>
-                  <outputDir>${project.build.outputDirectory}</outputDir>
-                </transformationSet>
-              </transformationSets>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <version>3.5.1</version>
         <executions>
           <execution>
-            <id>faster-text</id>
+            <id>patched-jars</id>
             <phase>prepare-package</phase>
             <goals>
               <goal>java</goal>
             </goals>
             <configuration>
-              <mainClass>io.foldmill.cli.text.TextPatch</mainClass>
+              <mainClass>io.foldmill.patch.Patcher</mainClass>
+              <classpathScope>compile</classpathScope>
               <arguments>
-                <argument>${lib.folder}/patches/hadoop-text.jar</argument>
+                <argument>${unpatched.folder}</argument>
+                <argument>${lib.folder}/patched</argument>
               </arguments>
             </configuration>
           </execution>

@@ -21,6 +21,7 @@ class ArchitectureTest {
         new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .withImportOption(location -> !location.contains("/io/foldmill/testkit/"))
+            .withImportOption(location -> !location.contains("/io/foldmill/patch/"))
             .importPackages("io.foldmill");
   }
 

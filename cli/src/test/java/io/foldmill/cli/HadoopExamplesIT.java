@@ -115,7 +115,7 @@ class HadoopExamplesIT {
     return Launcher.in(ours).program(Launcher.COMMAND, "jar", HadoopExamples.jar(version));
   }
 
-  /** Without Foldmill's own jars, what the command bundles is stock Hadoop. */
+  /** Without Foldmill's own jars and its patches, what the command bundles is stock Hadoop. */
   private Launcher stock(String version) {
     return Launcher.in(theirs)
         .program(
@@ -123,7 +123,7 @@ class HadoopExamplesIT {
             "-XX:TieredStopAtLevel=1",
             "-Dhadoop.tmp.dir=" + folder.resolve("tmp"),
             "-cp",
-            Path.of("target/lib/third-party").toAbsolutePath() + "/*",
+            Launcher.STOCK_HADOOP,
             "org.apache.hadoop.util.RunJar",
             HadoopExamples.jar(version));
   }

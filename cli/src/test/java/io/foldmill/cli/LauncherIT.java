@@ -96,7 +96,7 @@ class LauncherIT {
   }
 
   @Test
-  void takesThePatchedTextUnlessTheUsersHadoopComesFirst() throws Exception {
+  void takesThePatchedHadoopUnlessTheUsersHadoopComesFirst() throws Exception {
     Launcher foldmill =
         Launcher.in(folder)
             .with("FOLDMILL_OPTS", "-Xshare:off -Xlog:class+load:file=loaded")
@@ -104,21 +104,22 @@ class LauncherIT {
     String source = "hadoop\\.io\\.Text source: \\S+/";
 
     foldmill.run("example", "wordcount", HadoopExamples.TEXT, "patched").succeeded();
-    assertThat(Files.readString(folder.resolve("loaded"))).containsPattern(source + "hadoop-text");
+    assertThat(Files.readString(folder.resolve("loaded")))
+        .containsPattern(source + "hadoop-common\\S+-foldmill.jar");
 
     foldmill
         .with("HADOOP_USER_CLASSPATH_FIRST", "true")
         .run("example", "wordcount", HadoopExamples.TEXT, "stock")
         .succeeded();
     assertThat(Files.readString(folder.resolve("loaded")))
-        .containsPattern(source + "hadoop-common");
+        .containsPattern(source + "hadoop-common-[\\d.]+jar");
   }
 
   /** The launcher hides the rehearsal's output, so nothing else would tell if it broke. */
   @Test
   void theRehearsalRunsToItsEnd() throws Exception {
     String jars = Path.of("target/lib").toAbsolutePath().toString();
-    String classpath = jars + "/foldmill/*:" + jars + "/patches/*:" + jars + "/third-party/*";
+    String classpath = jars + "/foldmill/*:" + jars + "/patched/*:" + jars + "/third-party/*";
 
     Result result =
         Launcher.in(folder).program(Launcher.JAVA).run("-cp", classpath, Rehearsal.class.getName());
@@ -141,8 +142,8 @@ class LauncherIT {
         "tools/mvn",
         """
         echo built >>builds
-        mkdir -p cli/target/lib && cd cli/target/lib && mkdir -p foldmill patches
-        touch foldmill/foldmill-cli.jar patches/hadoop-text.jar
+        mkdir -p cli/target/lib && cd cli/target/lib && mkdir -p foldmill patched
+        touch foldmill/foldmill-cli.jar patched/hadoop.jar
         """);
     script("jdk/bin/java", "echo ran");
     Launcher foldmill =

@@ -105,7 +105,7 @@ class CommandIT {
     File[] library =
         new File(lib, "foldmill").listFiles(jar -> !jar.getName().equals("foldmill-cli.jar"));
     Object jar = TestJar.of(cluster.file("shaded.jar"), library);
-    String classpath = cluster.file("conf") + ":" + jar + ":" + lib + "/third-party/*";
+    String classpath = cluster.file("conf") + ":" + jar + ":" + Launcher.STOCK_HADOOP;
 
     Launcher.Result result =
         cluster

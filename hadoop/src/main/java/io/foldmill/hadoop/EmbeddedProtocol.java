@@ -5,6 +5,7 @@ import io.foldmill.client.JobService;
 import io.foldmill.client.submit.ClientDefaults;
 import io.foldmill.client.submit.StagedSubmission;
 import java.io.IOException;
+import java.security.SecureRandom;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -18,6 +19,7 @@ import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.TaskCompletionEvent;
 import org.apache.hadoop.mapreduce.TaskReport;
 import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.mapreduce.security.TokenCache;
 import org.apache.hadoop.security.Credentials;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +43,21 @@ final class EmbeddedProtocol extends OneMachine {
   @Override
   public JobID getNewJobID() throws IOException {
     service.checkInput(conf);
+    if (conf instanceof JobConf job) {
+      provideShuffleSecret(job.getCredentials());
+    }
     return service.newJobId();
+  }
+
+  /** The submitter would start all of Java's cryptography to draw these few bytes. */
+  private void provideShuffleSecret(Credentials credentials) {
+    if (TokenCache.getShuffleSecretKey(credentials) == null) {
+      int bits =
+          conf.getInt(MRJobConfig.SHUFFLE_KEY_LENGTH, MRJobConfig.DEFAULT_SHUFFLE_KEY_LENGTH);
+      byte[] secret = new byte[(bits + 7) / 8];
+      new SecureRandom().nextBytes(secret);
+      TokenCache.setShuffleSecretKey(secret, credentials);
+    }
   }
 
   @Override

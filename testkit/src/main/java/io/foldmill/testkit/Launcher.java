@@ -15,6 +15,11 @@ public final class Launcher {
   public static final Path CHECKOUT = Path.of("..").toAbsolutePath().normalize();
 
   public static final Path COMMAND = CHECKOUT.resolve("bin/foldmill");
+
+  /** A classpath of what the command bundles, less Foldmill's jars and with Hadoop's unpatched. */
+  public static final String STOCK_HADOOP =
+      CHECKOUT + "/cli/target/unpatched/*:" + CHECKOUT + "/cli/target/lib/third-party/*";
+
   public static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
 
   private static final long PATIENCE_MINUTES = 4;

@@ -149,8 +149,7 @@ public final class Benchmark implements Callable<Integer> {
     return results;
   }
 
-  private static void printCommands(Arena arena, Comparison comparison)
-      throws IOException, InterruptedException {
+  private static void printCommands(Arena arena, Comparison comparison) throws IOException {
     for (Workload workload : comparison.workloads()) {
       for (Engine engine : enginesFor(workload, comparison)) {
         Trial trial = arena.trial(workload, engine);

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 final class Home {
   static final Path BENCH = Path.of(System.getProperty("bench.home", "bench")).toAbsolutePath();
   static final Path FOLDMILL = BENCH.resolveSibling("bin/foldmill");
-  static final Path PATCHES = BENCH.resolveSibling("cli/target/lib/patches");
+  static final Path COMMAND_BUILD = BENCH.resolveSibling("cli/target");
   static final Path JOBS_JAR = BENCH.resolve("jobs/target/foldmill-bench-jobs.jar");
   static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
 

@@ -1,6 +1,5 @@
 package io.foldmill.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
@@ -33,7 +32,7 @@ record Trial(Workload workload, Engine engine, Setup setup, Path input, Path fol
   }
 
   /** Returns the command, having written the files that it needs. */
-  Command prepare() throws IOException, InterruptedException {
+  Command prepare() throws IOException {
     return switch (engine) {
       case FOLDMILL, ONE_CORE, SMALL_HEAP, TENFOLD -> foldmill("");
       case FOLDMILL_JOB -> foldmill(" -Djob.class=io.foldmill.Job");
@@ -53,7 +52,7 @@ record Trial(Workload workload, Engine engine, Setup setup, Path input, Path fol
               Home.classpathWith("peers"), "peers.DuckDbJobs", "-Dmemory.limit=" + setup.heap());
       case FLOOR ->
           rewritten(
-              Home.PATCHES + "/*:" + Home.classpathWith("jobs"),
+              Home.COMMAND_BUILD.resolve("lib/patched") + "/*:" + Home.classpathWith("jobs"),
               "floor.Floor",
               "-XX:+UseParallelGC");
     };
@@ -127,19 +126,10 @@ record Trial(Workload workload, Engine engine, Setup setup, Path input, Path fol
     return conf;
   }
 
-  /** Returns the command's classpath less its patches, which the library does not have. */
-  private static String libraryClasspath() throws IOException, InterruptedException {
-    Process launcher =
-        new ProcessBuilder(Home.FOLDMILL.toString(), "classpath")
-            .redirectError(ProcessBuilder.Redirect.INHERIT)
-            .start();
-    String classpath = new String(launcher.getInputStream().readAllBytes(), UTF_8).strip();
-    if (launcher.waitFor() != 0) {
-      throw new IOException("'foldmill classpath' failed.");
-    }
-    Path patches = Home.PATCHES.toRealPath(); // As the launcher names it.
-    return Stream.of(classpath.split(":"))
-        .filter(jar -> !Path.of(jar).startsWith(patches))
+  /** Returns the command's classpath with Hadoop's own jars for the patched ones. */
+  private static String libraryClasspath() {
+    return Stream.of("lib/foldmill", "unpatched", "lib/third-party")
+        .map(jars -> Home.COMMAND_BUILD.resolve(jars) + "/*")
         .collect(joining(":"));
   }
 }

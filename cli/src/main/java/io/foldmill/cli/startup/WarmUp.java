@@ -1,11 +1,9 @@
 package io.foldmill.cli.startup;
 
-import java.io.Writer;
+import io.foldmill.engine.process.Daemons;
 import java.lang.invoke.MethodHandles;
 import java.text.NumberFormat;
 import java.util.UUID;
-import javax.crypto.KeyGenerator;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.apache.hadoop.util.Shell;
@@ -26,9 +24,11 @@ public final class WarmUp implements Runnable {
 
   /** Starts the warm-up, and meanwhile sets up logging. */
   public static void start() {
-    Thread thread = new Thread(new WarmUp(), "foldmill-warm-up");
-    thread.setDaemon(true);
-    thread.start();
+    Daemons.start("foldmill-warm-up", new WarmUp());
+    String classList = System.getProperty("io.foldmill.classes");
+    if (classList != null) {
+      Daemons.start("foldmill-preload", new Preload(classList));
+    }
     Logging.await();
   }
 
@@ -42,11 +42,9 @@ public final class WarmUp implements Runnable {
       NumberFormat.getInstance();
       Logging.await();
       MethodHandles.Lookup classes = MethodHandles.lookup();
-      classes.ensureInitialized(Shell.class); // Tries out a child process.
+      classes.ensureInitialized(Shell.class);
       classes.ensureInitialized(ReflectionUtils.class);
-      classes.ensureInitialized(UserGroupInformation.class); // Registers its metrics.
-      KeyGenerator.getInstance("HmacSHA1").generateKey();
-      new Configuration(false).writeXml(Writer.nullWriter());
+      classes.ensureInitialized(UserGroupInformation.class);
     } catch (Exception | LinkageError e) {
       Logging.LOG.debug("The warm-up ended early; whoever needs that part will report it", e);
     }

@@ -1,4 +1,4 @@
-package io.foldmill.cli.text;
+package io.foldmill.patch.methods;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -7,9 +7,9 @@ import java.util.Arrays;
 /**
  * New bodies for the two methods of Hadoop's {@code Text} that nearly every mapper calls for every
  * record. Hadoop's go through a charset coder and two buffers, which costs more than all else that
- * a simple mapper does. The fields stand for those of the same name in {@code Text}.
+ * a simple mapper does.
  */
-final class FasterText {
+public final class TextPatch {
   private byte[] bytes = {};
   private int length;
 

@@ -1,0 +1,32 @@
+package io.foldmill.cli.startup;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Loads the classes of a first job ahead of it, in the order that the {@link Rehearsal} showed. It
+ * initializes none, so no program can tell.
+ */
+record Preload(String classList) implements Runnable {
+  @Override
+  public void run() {
+    for (String name : names()) {
+      try {
+        Class.forName(
+            name, false, name.startsWith("java.") ? null : Preload.class.getClassLoader());
+      } catch (ClassNotFoundException | LinkageError e) {
+        // The JVM generated it, or the user's own Hadoop lacks it.
+      }
+    }
+  }
+
+  private List<String> names() {
+    try {
+      return List.of(Files.readString(Path.of(classList)).split("\n"));
+    } catch (IOException e) {
+      return List.of(); // Only speed depends on it.
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package io.foldmill.patch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ObjectStreamClass;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.security.PrivilegedExceptionAction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.util.Shell;
+import org.junit.jupiter.api.Test;
+
+class PatcherTest {
+  @Test
+  void everyClassPassesTheVerifierAndKeepsItsSignature() throws Exception {
+    int compared = 0;
+    try (URLClassLoader stock = Hadoops.stock();
+        URLClassLoader patched = Hadoops.patched()) {
+      for (String name : classes()) {
+        List<String> signature;
+        try {
+          signature = signature(stock.loadClass(name));
+        } catch (LinkageError | ClassNotFoundException e) {
+          continue; // It needs one of the servers' libraries, or is the patch's own.
+        }
+        assertThat(signature(patched.loadClass(name))).as(name).isEqualTo(signature);
+        compared++;
+      }
+    }
+    assertThat(compared).isGreaterThan(3000);
+  }
+
+  @Test
+  void logsInAndFindsSetsidAsHadoopDoes() throws Exception {
+    Hadoops.assertSameAnswers(Machine.class);
+  }
+
+  /** Asking for the methods makes the JVM verify them. */
+  private static List<String> signature(Class<?> type) {
+    List<String> signature = new ArrayList<>();
+    for (var method : type.getDeclaredMethods()) {
+      if (!method.getName().matches("(concat|hadoops)\\$.*")) {
+        signature.add(method.toGenericString());
+      }
+    }
+    if (Throwable.class.isAssignableFrom(type)) {
+      signature.add("serial version " + ObjectStreamClass.lookup(type).getSerialVersionUID());
+    }
+    return signature.stream().sorted().toList();
+  }
+
+  private static List<String> classes() throws Exception {
+    List<String> names = new ArrayList<>();
+    for (Path jar : Hadoops.PATCHED_JARS) {
+      try (ZipFile zip = new ZipFile(jar.toFile())) {
+        zip.stream()
+            .map(ZipEntry::getName)
+            .filter(name -> name.endsWith(".class"))
+            .forEach(name -> names.add(name.replace(".class", "").replace('/', '.')));
+      }
+    }
+    return names;
+  }
+
+  /** Goes through the code that counts logins and lookups of groups. */
+  public static final class Machine implements Callable<List<Object>> {
+    @Override
+    public List<Object> call() throws Exception {
+      List<String> groups = List.of(UserGroupInformation.getCurrentUser().getGroupNames());
+      PrivilegedExceptionAction<String> name = () -> "" + UserGroupInformation.getCurrentUser();
+      DefaultMetricsSystem.setMiniClusterMode(true); // Allows a source twice.
+      DefaultMetricsSystem.initialize("server");
+      UserGroupInformation.reattachMetrics();
+      return List.of(
+          name.run(),
+          UserGroupInformation.createRemoteUser("other").doAs(name),
+          groups,
+          DefaultMetricsSystem.instance().getSource("UgiMetrics") != null,
+          Shell.isSetsidAvailable);
+    }
+  }
+}
