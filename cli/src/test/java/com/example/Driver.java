@@ -2,6 +2,7 @@ package com.example;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import org.apache.commons.logging.LogFactory;
@@ -23,6 +24,7 @@ public final class Driver {
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
     switch (args[0]) {
       case "job" -> System.exit(runJob(args[1], args[2]) ? 0 : 3);
+      case "staging" -> listStaging(args[1], args[2]);
       case "echo" -> System.out.println(String.join("|", args));
       case "setting" -> System.out.println(new Configuration().get(args[1]));
       case "property" -> System.out.println(System.getProperty(args[1]));
@@ -63,6 +65,27 @@ public final class Driver {
     FileInputFormat.addInputPath(job, new Path(input));
     FileOutputFormat.setOutputPath(job, new Path(output));
     return job.waitForCompletion(true);
+  }
+
+  /** Prints the staged files that a task sees. */
+  private static void listStaging(String output, String jar) throws Exception {
+    Job job = Job.getInstance(new Configuration());
+    job.setJar(jar);
+    job.setMapperClass(StagingMapper.class);
+    FileInputFormat.addInputPath(job, new Path("numbers"));
+    FileOutputFormat.setOutputPath(job, new Path(output));
+    System.exit(job.waitForCompletion(false) ? 0 : 3);
+  }
+
+  /** Tells what the job's staging folder holds. */
+  public static final class StagingMapper extends Mapper<LongWritable, Text, LongWritable, Text> {
+    @Override
+    public void run(Context context) {
+      Path folder = new Path(context.getConfiguration().get("mapreduce.job.dir"));
+      for (File file : new File(folder.toUri().getPath()).listFiles()) {
+        System.out.println(file.getName() + (Files.isSymbolicLink(file.toPath()) ? " link" : ""));
+      }
+    }
   }
 
   /** Throws on a line that is no number. */

@@ -71,6 +71,19 @@ class JarIT {
   }
 
   @Test
+  void stagesNoSettingsAndCopiesOnlyAJarThatTheDriverMayChange() throws Exception {
+    Path own = folder.resolve("driver.jar");
+    Path other = Files.copy(own, folder.resolve("other.jar"));
+
+    assertThat(driver.run("staging", "linked", "driver.jar").succeeded().out().lines())
+        .contains("job.jar link", "job.split")
+        .doesNotContain("job.xml");
+    assertThat(driver.run("staging", "copied", other).succeeded().out().lines())
+        .contains("job.jar");
+    assertThat(own).hasSameBinaryContentAs(other);
+  }
+
+  @Test
   void passesArgumentsUntouched() throws Exception {
     Result result = driver.run("echo", "two words", "", "*", "--trace", "@file", "$HOME");
 

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.util.ClassUtil;
 import org.junit.jupiter.api.Test;
@@ -74,6 +75,7 @@ class LauncherIT {
                 .succeeded()
                 .out())
         .contains("-XX:+UseG1GC", "-XX:MaxHeapSize=67108864");
+    foldmill.with("FOLDMILL_OPTS", "-XX:InitialTenuringThreshold=7").run("-V").succeeded();
   }
 
   @Test
@@ -93,6 +95,39 @@ class LauncherIT {
 
     assertThat(Files.readString(folder.resolve("loaded")))
         .contains("org.apache.hadoop.conf.Configuration source: shared objects file");
+  }
+
+  @Test
+  void listsTheClassesOfAFirstJobToBeLoadedAhead() throws Exception {
+    Result result =
+        Launcher.in(folder)
+            .with("FOLDMILL_OPTS", "-XshowSettings:properties")
+            .run("-V")
+            .succeeded();
+    String file = StringUtils.substringBetween(result.err(), "io.foldmill.classes = ", "\n");
+
+    assertThat(Files.readAllLines(Path.of(file)))
+        .startsWith("org.apache.hadoop.conf.Configuration")
+        .contains("io.foldmill.engine.task.ReduceWork")
+        .doesNotContain("picocli.CommandLine");
+  }
+
+  /** Only in a new JVM does Hadoop learn of an old name after the command line has set it. */
+  @Test
+  void givesWorkersTheSettingsThatWereMadeUnderOldNames() throws Exception {
+    Launcher.in(folder)
+        .run(
+            "jar",
+            HadoopExamples.jar("2.2.0"),
+            "wordcount",
+            "-Dfoldmill.placement=workers",
+            "-Dmapred.output.compress=true",
+            "-Dmapred.output.compression.codec=org.apache.hadoop.io.compress.GzipCodec",
+            HadoopExamples.TEXT,
+            "out")
+        .succeeded();
+
+    assertThat(folder.resolve("out/part-r-00000.gz")).exists();
   }
 
   @Test

@@ -69,8 +69,8 @@ final class EmbeddedProtocol extends OneMachine {
   public JobStatus submitJob(JobID id, String jobFolder, Credentials credentials)
       throws IOException {
     Path folder = new Path(jobFolder);
-    // The submitter wrote job.xml from the very configuration that this protocol was made with,
-    // unless a tool calls the protocol by itself.
+    // The submitter works on the very configuration that this protocol was made with. Only a tool
+    // that calls the protocol by itself has its settings in job.xml alone.
     Configuration settings =
         jobFolder.equals(conf.getRaw(MRJobConfig.MAPREDUCE_JOB_DIR))
             ? conf

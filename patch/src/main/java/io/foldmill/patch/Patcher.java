@@ -2,6 +2,7 @@ package io.foldmill.patch;
 
 import io.foldmill.patch.methods.ConfigurationPatch;
 import io.foldmill.patch.methods.Defaults;
+import io.foldmill.patch.methods.JarUploadPatch;
 import io.foldmill.patch.methods.JobSubmitterPatch;
 import io.foldmill.patch.methods.LoginMetricsPatch;
 import io.foldmill.patch.methods.PathPatch;
@@ -29,7 +30,7 @@ import org.objectweb.asm.tree.ClassNode;
 /** Writes the patched copy of each of Hadoop's jars. */
 public final class Patcher {
   private static final String CONFIGURATION = "org/apache/hadoop/conf/Configuration";
-  private static final Map<String, Class<?>> PATCHES =
+  static final Map<String, Class<?>> PATCHES =
       Map.of(
           CONFIGURATION,
           ConfigurationPatch.class,
@@ -37,6 +38,8 @@ public final class Patcher {
           PathPatch.class,
           "org/apache/hadoop/security/authentication/util/SubjectUtil",
           SubjectPatch.class,
+          "org/apache/hadoop/mapreduce/JobResourceUploader",
+          JarUploadPatch.class,
           "org/apache/hadoop/io/Text",
           TextPatch.class,
           "org/apache/hadoop/mapreduce/JobSubmitter",

@@ -37,6 +37,17 @@ class PatcherTest {
   }
 
   @Test
+  void everyPatchFindsItsClass() throws Exception {
+    try (URLClassLoader patched = Hadoops.patched()) {
+      for (String name : Patcher.PATCHES.keySet()) {
+        assertThat(patched.loadClass(name.replace('/', '.')).getDeclaredMethods())
+            .as(name)
+            .anyMatch(method -> method.getName().startsWith("hadoops$"));
+      }
+    }
+  }
+
+  @Test
   void logsInAndFindsSetsidAsHadoopDoes() throws Exception {
     Hadoops.assertSameAnswers(Machine.class);
   }

@@ -27,7 +27,7 @@ public final class WarmUp implements Runnable {
     Daemons.start("foldmill-warm-up", new WarmUp());
     String classList = System.getProperty("io.foldmill.classes");
     if (classList != null) {
-      Daemons.start("foldmill-preload", new Preload(classList));
+      Daemons.start("foldmill-class-list", new ClassList(classList));
     }
     Logging.await();
   }

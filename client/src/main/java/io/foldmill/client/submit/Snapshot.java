@@ -23,7 +23,7 @@ final class Snapshot {
     JobConf copy = new JobConf(live);
     copy.setCredentials(new Credentials(credentials));
     copy.setClassLoader(taskLoader(live));
-    boolean dropped = dropEmptyValues(copy);
+    boolean dropped = tidyEntries(copy);
     boolean lacksDefaults = copy.getRaw(MRConfig.LOCAL_DIR) == null;
     if (dropped || lacksDefaults || overridesFinalKey(copy)) {
       restoreDefaults(copy);
@@ -44,10 +44,13 @@ final class Snapshot {
     return loader == threads ? conf.getClassLoader() : threads;
   }
 
-  /** Says whether a key that may have a default was among them. */
-  private static boolean dropEmptyValues(JobConf conf) {
+  /** Settles old names and drops empty values. Says whether one of those may have a default. */
+  private static boolean tidyEntries(JobConf conf) {
     List<String> empty = new ArrayList<>();
     for (Map.Entry<String, String> entry : conf) {
+      if (Configuration.isDeprecated(entry.getKey())) {
+        conf.getRaw(entry.getKey()); // Passes a value on that was set before Hadoop knew the name.
+      }
       if (entry.getValue().isEmpty()) {
         empty.add(entry.getKey());
       }

@@ -144,6 +144,9 @@ final class JvmOptions {
         options.add(option);
       }
     }
+    if (jobHasCollector || jobOptions.contains("Tenur")) {
+      options.remove("-XX:+AlwaysTenure"); // The launcher's, for its own choice of collector.
+    }
     return options;
   }
 

@@ -9,13 +9,13 @@ import java.util.List;
  * Loads the classes of a first job ahead of it, in the order that the {@link Rehearsal} showed. It
  * initializes none, so no program can tell.
  */
-record Preload(String classList) implements Runnable {
+record ClassList(String file) implements Runnable {
   @Override
   public void run() {
     for (String name : names()) {
       try {
         Class.forName(
-            name, false, name.startsWith("java.") ? null : Preload.class.getClassLoader());
+            name, false, name.startsWith("java.") ? null : ClassList.class.getClassLoader());
       } catch (ClassNotFoundException | LinkageError e) {
         // The JVM generated it, or the user's own Hadoop lacks it.
       }
@@ -24,7 +24,7 @@ record Preload(String classList) implements Runnable {
 
   private List<String> names() {
     try {
-      return List.of(Files.readString(Path.of(classList)).split("\n"));
+      return List.of(Files.readString(Path.of(file)).split("\n"));
     } catch (IOException e) {
       return List.of(); // Only speed depends on it.
     }
