@@ -9,7 +9,7 @@ import java.util.List;
  * Loads the classes of a first job ahead of it, in the order that the {@link Rehearsal} showed. It
  * initializes none, so no program can tell.
  */
-record ClassList(String file) implements Runnable {
+final class ClassList implements Runnable {
   @Override
   public void run() {
     for (String name : names()) {
@@ -22,9 +22,10 @@ record ClassList(String file) implements Runnable {
     }
   }
 
-  private List<String> names() {
+  private static List<String> names() {
+    String file = System.getProperty("io.foldmill.classes");
     try {
-      return List.of(Files.readString(Path.of(file)).split("\n"));
+      return file == null ? List.of() : List.of(Files.readString(Path.of(file)).split("\n"));
     } catch (IOException e) {
       return List.of(); // Only speed depends on it.
     }

@@ -2,6 +2,7 @@ package io.foldmill.cli.startup;
 
 import io.foldmill.engine.process.Daemons;
 import java.lang.invoke.MethodHandles;
+import java.lang.management.ManagementFactory;
 import java.text.NumberFormat;
 import java.util.UUID;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -25,10 +26,7 @@ public final class WarmUp implements Runnable {
   /** Starts the warm-up, and meanwhile sets up logging. */
   public static void start() {
     Daemons.start("foldmill-warm-up", new WarmUp());
-    String classList = System.getProperty("io.foldmill.classes");
-    if (classList != null) {
-      Daemons.start("foldmill-class-list", new ClassList(classList));
-    }
+    Daemons.start("foldmill-class-list", new ClassList());
     Logging.await();
   }
 
@@ -45,6 +43,7 @@ public final class WarmUp implements Runnable {
       classes.ensureInitialized(Shell.class);
       classes.ensureInitialized(ReflectionUtils.class);
       classes.ensureInitialized(UserGroupInformation.class);
+      ManagementFactory.getGarbageCollectorMXBeans();
     } catch (Exception | LinkageError e) {
       Logging.LOG.debug("The warm-up ended early; whoever needs that part will report it", e);
     }
