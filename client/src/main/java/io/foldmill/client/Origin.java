@@ -28,8 +28,12 @@ public record Origin(String source) {
     return source.endsWith("-default.xml");
   }
 
+  public boolean isHadoops() {
+    return HADOOPS.contains(source);
+  }
+
   /** Tells whether anyone but Hadoop set the value. */
   public boolean isChosen() {
-    return !source.isEmpty() && !HADOOPS.contains(source);
+    return !source.isEmpty() && !isHadoops();
   }
 }

@@ -11,7 +11,14 @@ import io.foldmill.Outcome;
 import io.foldmill.testkit.Await;
 import io.foldmill.testkit.FaultyWordCount.Fault;
 import io.foldmill.testkit.Parts;
+import java.io.IOException;
+import java.nio.file.Files;
+import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.JobStatus;
+import org.apache.hadoop.mapreduce.OutputCommitter;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
+import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -57,6 +64,39 @@ class StopTest extends Workbench {
     awaitThreadsOf(job);
     assertThat(out).doesNotExist();
     assertRerunWorks();
+  }
+
+  /** Its committer waits for ever as it sets the job up. */
+  static final class NeverReady extends TextOutputFormat<Object, Object> {
+    @Override
+    public synchronized OutputCommitter getOutputCommitter(TaskAttemptContext task)
+        throws IOException {
+      return new FileOutputCommitter(getOutputPath(task), task) {
+        @Override
+        public void setupJob(JobContext job) throws IOException {
+          super.setupJob(job);
+          try {
+            Thread.sleep(Long.MAX_VALUE);
+          } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IOException(e);
+          }
+        }
+      };
+    }
+  }
+
+  @Test
+  void aKillInterruptsTheCommittersSetUp() throws Exception {
+    Job job = job();
+    job.setOutputFormatClass(NeverReady.class);
+    job.submit();
+    Await.until("the set-up has begun", () -> Files.exists(out));
+
+    job.killJob();
+
+    assertCleanFailure(job);
+    assertThat(job.getJobState()).isEqualTo(JobStatus.State.KILLED);
   }
 
   @Test

@@ -48,6 +48,7 @@ final class Execution implements Crew.Foreman {
   private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
   private final Map<TaskAttemptID, Attempt> running = new ConcurrentHashMap<>();
   private long lastTickNanos = System.nanoTime();
+  private @Nullable Thread settingUp; // Guarded by this.
   private boolean ending;
 
   Execution(Plan plan, Reports reports, Slots.Share share) {
@@ -55,6 +56,22 @@ final class Execution implements Crew.Foreman {
     this.reports = reports;
     this.crew = new Crew(plan, this, share);
     this.timeoutMillis = plan.conf().getLong(MRJobConfig.TASK_TIMEOUT, 600_000);
+  }
+
+  /** Runs the committer's set-up, which an order to end interrupts if it hangs. */
+  void setUp() throws Exception {
+    letEndInterrupt(Thread.currentThread());
+    try {
+      plan.output().setUp();
+    } finally {
+      letEndInterrupt(null);
+      Thread.interrupted();
+      serveUntil(() -> true); // An order to end outranks the failure that it caused.
+    }
+  }
+
+  private synchronized void letEndInterrupt(@Nullable Thread thread) {
+    settingUp = thread;
   }
 
   void start() {
@@ -116,6 +133,15 @@ final class Execution implements Crew.Foreman {
 
   void end(Outcome outcome, Failure failure) {
     post(() -> endNow(outcome, failure));
+    // Not at once: a set-up that is cut short may leave files that no abort knows of.
+    CompletableFuture.delayedExecutor(GRACE_MILLIS, MILLISECONDS, Runnable::run)
+        .execute(this::interruptSetUp);
+  }
+
+  private synchronized void interruptSetUp() {
+    if (settingUp != null) {
+      settingUp.interrupt();
+    }
   }
 
   /** Looks the try up on the job's thread, which by then knows of every try that has begun. */

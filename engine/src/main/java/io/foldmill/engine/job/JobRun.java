@@ -162,7 +162,7 @@ public final class JobRun {
   }
 
   private void runTasks() throws Exception {
-    plan.output().setUp(); // First, so that no committer is aborted that was not set up.
+    execution.setUp(); // First, so that no committer is aborted that was not set up.
     Failure flaw = plan.spec().flaw();
     if (flaw != null) {
       throw new JobEnd(Outcome.FAILED, flaw);

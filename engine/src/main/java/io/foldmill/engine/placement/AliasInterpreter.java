@@ -59,8 +59,9 @@ final class AliasInterpreter extends BasicInterpreter {
       throws AnalyzerException {
     if (instruction.getOpcode() == GETFIELD) {
       FieldInsnNode access = (FieldInsnNode) instruction;
-      Set<Holder> sources = union(sourcesOf(ownerOf(access, operand)), holderOf(access));
-      return value(Type.getType(access.desc), sources);
+      BasicValue owner = ownerOf(access, operand);
+      CallEffects.read(owner, access);
+      return value(Type.getType(access.desc), union(sourcesOf(owner), holderOf(access)));
     }
     if (instruction.getOpcode() == CHECKCAST) {
       Type type = Type.getObjectType(((TypeInsnNode) instruction).desc);
@@ -73,13 +74,16 @@ final class AliasInterpreter extends BasicInterpreter {
   @Override
   public @Nullable BasicValue binaryOperation(
       AbstractInsnNode instruction, BasicValue first, BasicValue second) throws AnalyzerException {
+    if (instruction.getOpcode() >= IALOAD && instruction.getOpcode() <= SALOAD) {
+      CallEffects.read(first, instruction);
+    }
     if (instruction.getOpcode() == AALOAD) {
       String array = first.getType().getDescriptor();
       Type unknown = BasicValue.REFERENCE_VALUE.getType();
       return element(array.startsWith("[") ? Type.getType(array.substring(1)) : unknown, first);
     }
     if (instruction.getOpcode() == PUTFIELD) {
-      CallEffects.change(ownerOf((FieldInsnNode) instruction, first));
+      CallEffects.change(ownerOf((FieldInsnNode) instruction, first), instruction);
       for (Holder field : holderOf((FieldInsnNode) instruction)) {
         CallEffects.pass(second, field);
       }
@@ -91,7 +95,7 @@ final class AliasInterpreter extends BasicInterpreter {
   @Override
   public @Nullable BasicValue ternaryOperation(
       AbstractInsnNode instruction, BasicValue array, BasicValue index, BasicValue element) {
-    CallEffects.change(array);
+    CallEffects.change(array, instruction);
     CallEffects.store(element);
     return null;
   }

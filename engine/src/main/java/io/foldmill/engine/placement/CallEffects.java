@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.analysis.BasicValue;
 
@@ -32,8 +33,15 @@ final class CallEffects {
     this.library = new LibraryCalls(types);
   }
 
-  static void change(BasicValue value) {
+  static void read(BasicValue value, AbstractInsnNode access) {
     for (Holder source : sourcesOf(value)) {
+      source.accesses.add(access);
+    }
+  }
+
+  static void change(BasicValue value, AbstractInsnNode access) {
+    for (Holder source : sourcesOf(value)) {
+      source.accesses.add(access);
       source.changed = true;
     }
   }
@@ -65,7 +73,7 @@ final class CallEffects {
     } else if (!declared.is(Opcodes.ACC_ABSTRACT)) {
       enter(declared, operands, 0, result);
     } else if (!answered) {
-      change(operands.get(0)); // Its class is one that only the driver knows.
+      change(operands.get(0), call); // Its class is one that only the driver knows.
     }
     if (declared == null ? FUNCTIONS.include(call.owner) : declared.is(Opcodes.ACC_ABSTRACT)) {
       for (Holder source : Reach.isVirtual(call) ? sourcesOf(operands.get(0)) : Set.<Holder>of()) {
@@ -140,7 +148,7 @@ final class CallEffects {
       MethodInsnNode call, int position, BasicValue argument, Set<Holder> result) {
     Type declared = Type.getArgumentTypes(call.desc)[position];
     if (library.changesArgument(call, position, argument.getType())) {
-      change(argument);
+      change(argument, call);
     }
     if (library.exposesArguments(call)) {
       result.addAll(sourcesOf(argument));

@@ -3,6 +3,7 @@ package io.foldmill.engine.placement;
 import java.util.HashSet;
 import java.util.Set;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 
 /**
@@ -15,6 +16,9 @@ final class Holder {
 
   /** The library methods that are called on it. */
   final Set<MethodInsnNode> calls = new HashSet<>();
+
+  /** Where one of its fields or elements is read or written, or a library writes into it. */
+  final Set<AbstractInsnNode> accesses = new HashSet<>();
 
   /** The types under which it is put into containers or arrays. */
   final Set<Type> storedAs = new HashSet<>();

@@ -50,7 +50,7 @@ final class JobSettings {
       String key = setting.getKey();
       String value = setting.getValue();
       // Most values are numbers and flags, which are cheaper to rule out than to trace.
-      if ((!isPlain(value) || key.contains(".env.")) && !Origin.of(conf, key).isDefault()) {
+      if ((!isPlain(value) || key.contains(".env.")) && !Origin.of(conf, key).isHadoops()) {
         read(key, value.contains("${") ? conf.get(key, value) : value);
       }
     }

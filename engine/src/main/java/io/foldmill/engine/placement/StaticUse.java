@@ -109,13 +109,24 @@ final class StaticUse {
     if (type.getSort() < Type.ARRAY) {
       return writes.stream().allMatch(StaticUse::storesSum) && countIsConsulted();
     }
-    if (!objectChanged || !writes.isEmpty() || calls(RESETS)) {
+    boolean keepsItsObject = objectChanged && (writes.isEmpty() || isMadeOnFirstUse());
+    if (keepsItsObject && !types.isAtomic(type) && new RunningCount(holders).isKeptBy(tasks)) {
+      return true;
+    }
+    if (!keepsItsObject || calls(RESETS)) {
       return false;
     }
     if (types.isAtomic(type)) {
       return calls.stream().anyMatch(StaticUse::resultIsConsulted);
     }
-    return types.is(type, Random.class) || (types.isContainer(type) && grows(tasks));
+    return types.is(type, Random.class)
+        || (types.isContainer(type) && writes.isEmpty() && grows(tasks));
+  }
+
+  private boolean isMadeOnFirstUse() {
+    return reads.stream()
+        .map(read -> read.getNext().getOpcode())
+        .anyMatch(test -> test == Opcodes.IFNULL || test == Opcodes.IFNONNULL);
   }
 
   /** Returns whether each task assigns it while it sets up, and from then on only reads it. */

@@ -66,6 +66,14 @@ class PlacerTest {
     assertThat(place(conf).placement()).isEqualTo(WORKERS);
   }
 
+  @Test
+  void findsAClassInAnApplicationsDefaults() throws IOException {
+    JobConf conf = withMapper(WritesAConstant.class);
+    conf.set("crawler.parser", SetsAText.class.getName(), "crawler-default.xml");
+
+    assertThat(place(conf).placement()).isEqualTo(WORKERS);
+  }
+
   @ParameterizedTest
   @CsvSource({
     "mapreduce.map.env, MODE=fast, WORKERS",

@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
 import org.apache.hadoop.io.DataOutputBuffer;
+import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
 
 /** Mappers that need a JVM to themselves, and share nothing with their driver. */
@@ -427,6 +428,69 @@ final class SelfishMappers {
     @Override
     Object convert(String line) {
       return width;
+    }
+  }
+
+  @Expect(value = WORKERS, because = "LETTERS")
+  static class CountsAfreshInAnArray extends LineMapper {
+    private static final int[] LETTERS = new int[128];
+
+    @Override
+    Object convert(String line) {
+      Arrays.fill(LETTERS, 0);
+      for (char letter : line.toCharArray()) {
+        LETTERS[letter]++;
+      }
+      return LETTERS['e'];
+    }
+  }
+
+  @Expect(value = WORKERS, because = "BUFFER")
+  static class RewindsABuffer extends LineMapper {
+    private static final Buffer BUFFER = new Buffer();
+
+    static class Buffer {
+      private final char[] letters = new char[100];
+      private int size;
+    }
+
+    @Override
+    Object convert(String line) {
+      BUFFER.size = 0;
+      for (char letter : line.toCharArray()) {
+        BUFFER.letters[BUFFER.size++] = letter;
+      }
+      return new String(BUFFER.letters, 0, BUFFER.size);
+    }
+  }
+
+  @Expect(value = WORKERS, because = "SUM")
+  static class WritesASumOfOthers extends LineMapper {
+    private static final LongWritable SUM = new LongWritable();
+
+    @Override
+    Object convert(String line) {
+      SUM.set(new LongWritable(line.length()).get() + 1);
+      return SUM;
+    }
+  }
+
+  @Expect(value = WORKERS, because = "WEIGHTS")
+  static class SumsATableAsItLoadsIt extends LineMapper {
+    private static final Map<String, Integer> WEIGHTS = new HashMap<>();
+
+    @Override
+    protected void setup(Context context) {
+      if (WEIGHTS.isEmpty()) {
+        for (String word : context.getConfiguration().getStrings("words")) {
+          WEIGHTS.put(word, WEIGHTS.getOrDefault(word, 0) + 1);
+        }
+      }
+    }
+
+    @Override
+    Object convert(String line) {
+      return WEIGHTS.get(line);
     }
   }
 }

@@ -3,8 +3,10 @@ package io.foldmill.engine.placement;
 import static io.foldmill.Placement.SERIAL;
 
 import java.text.SimpleDateFormat;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Random;
 import java.util.ServiceLoader;
 import java.util.Set;
@@ -12,6 +14,7 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
 
 /** Mappers that are unsafe among threads, and would go wrong in another JVM too. */
@@ -270,6 +273,76 @@ final class TiedMappers {
     @Override
     Object convert(String line) {
       return depth;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "NumbersInAWritable.ID")
+  static class NumbersInAWritable extends LineMapper {
+    private static final LongWritable ID = new LongWritable();
+
+    @Override
+    Object convert(String line) {
+      long next = ID.get() + 1;
+      ID.set(next);
+      return ID;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "NumbersInAnArray.SEEN")
+  static class NumbersInAnArray extends LineMapper {
+    private static final int[] SEEN = new int[2];
+
+    @Override
+    Object convert(String line) {
+      return SEEN[line.length() % 2]++;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "NumbersInASingleton.ids")
+  static class NumbersInASingleton extends LineMapper {
+    private static Ids ids;
+
+    static class Ids {
+      private long next = 1;
+      private String last;
+
+      long take(String name) {
+        last = name;
+        return next++;
+      }
+    }
+
+    @Override
+    Object convert(String line) {
+      if (ids == null) {
+        ids = new Ids();
+      }
+      return ids.take(line);
+    }
+  }
+
+  @Expect(value = SERIAL, because = "NumbersInAMap.TIMES")
+  static class NumbersInAMap extends LineMapper {
+    private static final Map<String, Integer> TIMES = new HashMap<>();
+
+    @Override
+    Object convert(String line) {
+      if (TIMES.containsKey(line)) {
+        TIMES.put(line, TIMES.get(line) + 1);
+      } else {
+        TIMES.put(line, 1);
+      }
+      return TIMES.get(line);
+    }
+  }
+
+  @Expect(value = SERIAL, because = "MergesIntoAMap.TIMES")
+  static class MergesIntoAMap extends LineMapper {
+    private static final Map<String, Integer> TIMES = new HashMap<>();
+
+    @Override
+    Object convert(String line) {
+      return TIMES.merge(line, 1, Integer::sum);
     }
   }
 }
