@@ -12,12 +12,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The JVM ignores a hint for a method that has been renamed. */
 class CompilerHintsTest {
-  private static final String HINT = "dontinline ";
-
   static List<String> methods() throws IOException {
     return Files.readAllLines(Path.of("../bin/compiler-hints")).stream()
-        .filter(line -> line.startsWith(HINT))
-        .map(line -> line.substring(HINT.length()))
+        .filter(line -> !line.startsWith("#") && line.contains("/"))
+        .map(line -> line.split("[ ,]")[1])
         .toList();
   }
 
