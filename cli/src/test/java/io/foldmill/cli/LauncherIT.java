@@ -131,6 +131,30 @@ class LauncherIT {
   }
 
   @Test
+  void anOldNameDoesNotOverrideAFinalSetting() throws Exception {
+    Files.writeString(
+        Files.createDirectory(folder.resolve("conf")).resolve("mapred-site.xml"),
+        """
+        <configuration>
+          <property name="mapreduce.output.fileoutputformat.compress" value="false" final="true"/>
+        </configuration>
+        """);
+
+    Launcher.in(folder)
+        .with("HADOOP_CONF_DIR", folder.resolve("conf"))
+        .run(
+            "jar",
+            HadoopExamples.jar("2.2.0"),
+            "wordcount",
+            "-Dmapred.output.compress=true",
+            HadoopExamples.TEXT,
+            "out")
+        .succeeded();
+
+    assertThat(folder.resolve("out/part-r-00000")).exists();
+  }
+
+  @Test
   void takesThePatchedHadoopUnlessTheUsersHadoopComesFirst() throws Exception {
     Launcher foldmill =
         Launcher.in(folder)

@@ -23,9 +23,9 @@ final class Snapshot {
     JobConf copy = new JobConf(live);
     copy.setCredentials(new Credentials(credentials));
     copy.setClassLoader(taskLoader(live));
-    boolean dropped = tidyEntries(copy);
+    boolean tidied = tidyEntries(copy);
     boolean lacksDefaults = copy.getRaw(MRConfig.LOCAL_DIR) == null;
-    if (dropped || lacksDefaults || overridesFinalKey(copy)) {
+    if (tidied || lacksDefaults || overridesFinalKey(copy)) {
       restoreDefaults(copy);
     }
     return copy;
@@ -44,24 +44,25 @@ final class Snapshot {
     return loader == threads ? conf.getClassLoader() : threads;
   }
 
-  /** Settles old names and drops empty values. Says whether one of those may have a default. */
+  /** Settles old names and drops empty values. Says whether a default could now matter. */
   private static boolean tidyEntries(JobConf conf) {
     List<String> empty = new ArrayList<>();
+    boolean defaultsMatter = false;
     for (Map.Entry<String, String> entry : conf) {
       if (Configuration.isDeprecated(entry.getKey())) {
         conf.getRaw(entry.getKey()); // Passes a value on that was set before Hadoop knew the name.
+        defaultsMatter = true; // Its new name may be final.
       }
       if (entry.getValue().isEmpty()) {
         empty.add(entry.getKey());
       }
     }
-    boolean mayHaveDefault = false;
     for (String key : empty) {
       conf.unset(key);
       // Hadoop's submitter leaves these two empty in every job.
-      mayHaveDefault |= !key.endsWith(".sharedcache.uploadpolicies");
+      defaultsMatter |= !key.endsWith(".sharedcache.uploadpolicies");
     }
-    return mayHaveDefault;
+    return defaultsMatter;
   }
 
   private static boolean overridesFinalKey(JobConf conf) {

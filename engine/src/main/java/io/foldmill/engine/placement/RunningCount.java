@@ -1,89 +1,164 @@
 package io.foldmill.engine.placement;
 
-import java.util.HashSet;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.VarInsnNode;
 
 /**
- * Finds a count that is kept inside an object: a field, an element or an entry that the code steps,
- * as in {@code ids.next++} or {@code id.set(id.get() + 1)}, and never sets back.
+ * A place that may hold a count, with the instructions that use it. The place is a static field, a
+ * field of its object, all of an array's elements, or the inside of a library's object.
  */
 final class RunningCount {
   private static final Names GETTERS = new Names("get");
   private static final Names SETTERS = new Names("set clear reset remove");
-
-  /** A map's first entry for a key sets nothing back. */
   private static final Names PUTTERS = new Names("put");
+  private static final Names STEPPERS =
+      new Names(
+          """
+          increment decrement incrementAndGet decrementAndGet addAndGet getAndIncrement
+          getAndDecrement getAndAdd merge compute
+          """);
 
-  private static final Names STEPPERS = new Names("increment decrement merge");
+  private final List<AbstractInsnNode> reads = new ArrayList<>();
+  private final List<AbstractInsnNode> stores = new ArrayList<>();
 
-  /** The most instructions from reading a count to storing the next. */
-  private static final int LONGEST_STEP = 16;
-
-  private final Set<AbstractInsnNode> accesses = new HashSet<>();
-
-  /** Takes all the places where the object may be. */
-  RunningCount(Set<Holder> holders) {
-    for (Holder holder : holders) {
-      accesses.addAll(holder.accesses);
-      accesses.addAll(holder.calls);
-    }
-  }
-
-  /** Steps that only a task's set-up takes are those of loading a table. */
-  boolean isKeptBy(Reach tasks) {
-    Set<String> stepped = new HashSet<>();
-    Set<String> setBack = new HashSet<>();
+  /** Returns the places that these instructions read or write. */
+  static Collection<RunningCount> among(Set<AbstractInsnNode> accesses) {
+    Map<String, RunningCount> places = new HashMap<>();
     for (AbstractInsnNode access : accesses) {
-      if (calls(access, STEPPERS)
-          || ((stores(access) || calls(access, PUTTERS)) && steps(access))) {
-        if (!tasks.runsOnlyInSetup(access)) {
-          stepped.add(partOf(access));
-        }
-      } else if (stores(access)) {
-        setBack.add(partOf(access));
-      }
+      String name = access instanceof FieldInsnNode field ? field.name : "";
+      places.putIfAbsent(name, new RunningCount());
+      places.get(name).add(access);
     }
-    return !setBack.containsAll(stepped);
+    return places.values();
   }
 
-  /** Says whether the same part was read just before, and a sum made since. */
-  private boolean steps(AbstractInsnNode store) {
-    boolean summed = false;
+  void add(AbstractInsnNode access) {
+    int opcode = access.getOpcode();
+    if (isStepper(access) || calls(access, SETTERS) || calls(access, PUTTERS)) {
+      stores.add(access);
+    } else if (opcode == Opcodes.GETSTATIC
+        || opcode == Opcodes.GETFIELD
+        || (isBetween(access, Opcodes.IALOAD, Opcodes.SALOAD) && opcode != Opcodes.AALOAD)
+        || calls(access, GETTERS)) {
+      reads.add(access);
+    } else if (opcode == Opcodes.PUTSTATIC
+        || opcode == Opcodes.PUTFIELD
+        || isBetween(access, Opcodes.IASTORE, Opcodes.SASTORE)
+        || opcode == Opcodes.INVOKESTATIC) { // Such as Arrays.fill.
+      stores.add(access);
+    }
+  }
+
+  /** Returns whether the code counts here, consults the count, and never sets it back. */
+  boolean runsOn() {
+    // A map's first entry for a key sets nothing back.
+    return !steps().isEmpty()
+        && stores.stream().allMatch(store -> isStep(store) || calls(store, PUTTERS))
+        && isConsulted();
+  }
+
+  /** Returns the stores that go on from what was there. */
+  List<AbstractInsnNode> steps() {
+    return stores.stream().filter(this::isStep).toList();
+  }
+
+  private boolean isStep(AbstractInsnNode store) {
+    if (isStepper(store)) {
+      return true;
+    }
     AbstractInsnNode before = store.getPrevious();
-    for (int i = 0; i < LONGEST_STEP && before != null; i++, before = before.getPrevious()) {
-      summed |= before.getOpcode() >= Opcodes.IADD && before.getOpcode() <= Opcodes.DSUB;
-      if (summed
-          && accesses.contains(before)
-          && reads(before)
-          && partOf(before).equals(partOf(store))) {
+    while (before != null && !reads.contains(before)) {
+      before = before.getPrevious();
+    }
+    return before != null && yieldsSum(store.getPrevious());
+  }
+
+  /** Follows a value back through copies, conversions, variables and the arms of a choice. */
+  private static boolean yieldsSum(AbstractInsnNode last) {
+    for (AbstractInsnNode before = last.getPrevious();
+        before != null;
+        before = before.getPrevious()) {
+      if (last instanceof VarInsnNode load
+          && before instanceof VarInsnNode store
+          && store.var == load.var
+          && isBetween(store, Opcodes.ISTORE, Opcodes.ASTORE)) {
+        return store.getPrevious() != null && yieldsSum(store.getPrevious());
+      }
+      if (before instanceof JumpInsnNode jump
+          && jump.label == last
+          && yieldsSum(jump.getPrevious())) {
         return true;
       }
     }
-    return false;
+    boolean passesOn =
+        last instanceof LabelNode
+            || isCopy(last)
+            || isBetween(last, Opcodes.I2L, Opcodes.I2S)
+            || (last instanceof MethodInsnNode call && call.name.equals("valueOf"));
+    return passesOn
+        ? last.getPrevious() != null && yieldsSum(last.getPrevious())
+        : isBetween(last, Opcodes.IADD, Opcodes.DSUB);
   }
 
-  /** Returns a field's name. All of an array's elements, or of a library's object, are one part. */
-  private static String partOf(AbstractInsnNode access) {
-    return access instanceof FieldInsnNode field ? field.name : "";
+  /** Each step reads the count once, so any further read, or a copy of the sum, is a use. */
+  private boolean isConsulted() {
+    int uses = 0;
+    for (AbstractInsnNode store : stores) {
+      if (isStepper(store)) {
+        uses += resultIsConsulted((MethodInsnNode) store) ? 1 : 0;
+      } else if (store instanceof MethodInsnNode) {
+        return true; // A Writable is written out with no further call.
+      } else if (!isCopy(store.getPrevious()) || isPacing(store)) {
+        uses--;
+      }
+    }
+    for (AbstractInsnNode read : reads) {
+      uses += isRemainder(skip(read, 2)) ? 0 : 1;
+      uses += isCopy(skip(read, 1)) && !isPacing(read) ? 1 : 0;
+    }
+    return uses > 0;
   }
 
-  private static boolean reads(AbstractInsnNode access) {
-    int opcode = access.getOpcode();
-    return opcode == Opcodes.GETFIELD
-        || (opcode >= Opcodes.IALOAD && opcode <= Opcodes.SALOAD)
-        || calls(access, GETTERS);
+  static boolean resultIsConsulted(MethodInsnNode call) {
+    AbstractInsnNode next = call.getNext();
+    boolean dropped = next == null || isBetween(next, Opcodes.POP, Opcodes.POP2);
+    return !call.desc.endsWith("V") && !dropped && !isPacing(call);
   }
 
-  private static boolean stores(AbstractInsnNode access) {
-    int opcode = access.getOpcode();
-    return opcode == Opcodes.PUTFIELD
-        || (opcode >= Opcodes.IASTORE && opcode <= Opcodes.SASTORE)
-        || opcode == Opcodes.INVOKESTATIC // Such as Arrays.fill.
-        || calls(access, SETTERS);
+  /** Returns whether a count goes on into "n % 1000", as it does to pace a progress report. */
+  private static boolean isPacing(AbstractInsnNode from) {
+    return isRemainder(skip(from, 2)) || isRemainder(skip(from, 6));
+  }
+
+  private static AbstractInsnNode skip(AbstractInsnNode from, int count) {
+    return count == 0 || from.getNext() == null ? from : skip(from.getNext(), count - 1);
+  }
+
+  private static boolean isCopy(AbstractInsnNode instruction) {
+    return isBetween(instruction, Opcodes.DUP, Opcodes.DUP2_X2);
+  }
+
+  private static boolean isRemainder(AbstractInsnNode instruction) {
+    return isBetween(instruction, Opcodes.IREM, Opcodes.LREM);
+  }
+
+  private static boolean isBetween(AbstractInsnNode instruction, int first, int last) {
+    return instruction.getOpcode() >= first && instruction.getOpcode() <= last;
+  }
+
+  private static boolean isStepper(AbstractInsnNode access) {
+    return access instanceof MethodInsnNode call && STEPPERS.include(call.name);
   }
 
   private static boolean calls(AbstractInsnNode access, Names verbs) {

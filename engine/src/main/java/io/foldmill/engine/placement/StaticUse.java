@@ -1,6 +1,7 @@
 package io.foldmill.engine.placement;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,7 @@ final class StaticUse {
   private final List<FieldInsnNode> reads = new ArrayList<>();
   private final List<FieldInsnNode> writes = new ArrayList<>();
   private final List<MethodInsnNode> calls = new ArrayList<>();
+  private final RunningCount count = new RunningCount();
   private Set<Holder> holders = Set.of();
   private boolean objectChanged;
 
@@ -37,6 +39,7 @@ final class StaticUse {
 
   void add(FieldInsnNode access) {
     (access.getOpcode() == Opcodes.GETSTATIC ? reads : writes).add(access);
+    count.add(access);
   }
 
   /** Returns whether it matters what is done to the field's object. */
@@ -106,34 +109,53 @@ final class StaticUse {
    */
   boolean accumulates(Reach tasks) {
     Type type = field.type();
-    if (type.getSort() < Type.ARRAY) {
-      return writes.stream().allMatch(StaticUse::storesSum) && countIsConsulted();
+    if (types.isValue(type)) {
+      return count.runsOn();
     }
-    boolean keepsItsObject = objectChanged && (writes.isEmpty() || isMadeOnFirstUse());
-    if (keepsItsObject && !types.isAtomic(type) && new RunningCount(holders).isKeptBy(tasks)) {
+    if (!objectChanged || !writes.stream().allMatch(this::followsTestForNull)) {
+      return false;
+    }
+    if (keepsCountInside(tasks)) {
       return true;
     }
-    if (!keepsItsObject || calls(RESETS)) {
+    if (!writes.isEmpty() || calls(RESETS)) {
       return false;
     }
     if (types.isAtomic(type)) {
-      return calls.stream().anyMatch(StaticUse::resultIsConsulted);
+      return calls.stream().anyMatch(RunningCount::resultIsConsulted);
     }
-    return types.is(type, Random.class)
-        || (types.isContainer(type) && writes.isEmpty() && grows(tasks));
+    return types.is(type, Random.class) || (types.isContainer(type) && grows(tasks));
   }
 
-  private boolean isMadeOnFirstUse() {
-    return reads.stream()
-        .map(read -> read.getNext().getOpcode())
-        .anyMatch(test -> test == Opcodes.IFNULL || test == Opcodes.IFNONNULL);
+  /** Such a write makes the object at its first use, and so only once. */
+  private boolean followsTestForNull(FieldInsnNode write) {
+    for (AbstractInsnNode at = write; at != null; at = at.getPrevious()) {
+      boolean isTest = at.getOpcode() == Opcodes.IFNULL || at.getOpcode() == Opcodes.IFNONNULL;
+      if (isTest && reads.contains(at.getPrevious())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Steps that only a task's set-up takes are those of loading a table. */
+  private boolean keepsCountInside(Reach tasks) {
+    Set<AbstractInsnNode> accesses = new HashSet<>();
+    for (Holder holder : holders) {
+      accesses.addAll(holder.accesses);
+      accesses.addAll(holder.calls);
+    }
+    return RunningCount.among(accesses).stream()
+        .anyMatch(
+            inner -> inner.runsOn() && !inner.steps().stream().allMatch(tasks::runsOnlyInSetup));
   }
 
   /** Returns whether each task assigns it while it sets up, and from then on only reads it. */
   boolean isSetting(Reach tasks) {
     return !writes.isEmpty()
         && !objectChanged
-        && writes.stream().allMatch(write -> !storesSum(write) && tasks.runsOnlyInSetup(write));
+        && count.steps().isEmpty()
+        && writes.stream().allMatch(tasks::runsOnlyInSetup);
   }
 
   /** Returns whether it is a flag that the code consults and only ever turns one way. */
@@ -163,7 +185,7 @@ final class StaticUse {
       return !adds.isEmpty() && !keyed && !calls(GUARDS) && calls(LISTS);
     }
     return calls(LISTS)
-        || (isSet && (calls(ASKS) || adds.stream().anyMatch(StaticUse::resultIsConsulted)));
+        || (isSet && (calls(ASKS) || adds.stream().anyMatch(RunningCount::resultIsConsulted)));
   }
 
   private boolean calls(Names verbs) {
@@ -173,44 +195,5 @@ final class StaticUse {
       }
     }
     return false;
-  }
-
-  /** Each increment reads the field once, so any further read, or a copy of the sum, is a use. */
-  private boolean countIsConsulted() {
-    long copies =
-        writes.stream().filter(write -> isCopy(write.getPrevious()) && !isPacing(write)).count()
-            + reads.stream().filter(read -> isCopy(read.getNext()) && !isPacing(read)).count();
-    long pacing = reads.stream().filter(read -> isRemainder(skip(read, 2))).count();
-    return !writes.isEmpty() && reads.size() - pacing + copies > writes.size();
-  }
-
-  private static boolean storesSum(FieldInsnNode write) {
-    AbstractInsnNode before = write.getPrevious();
-    int opcode = (isCopy(before) ? before.getPrevious() : before).getOpcode();
-    return opcode >= Opcodes.IADD && opcode <= Opcodes.DSUB;
-  }
-
-  private static boolean resultIsConsulted(MethodInsnNode call) {
-    AbstractInsnNode next = call.getNext();
-    boolean dropped =
-        next == null || next.getOpcode() == Opcodes.POP || next.getOpcode() == Opcodes.POP2;
-    return !call.desc.endsWith("V") && !dropped && !isPacing(call);
-  }
-
-  /** Returns whether a count goes on into "n % 1000", as it does to pace a progress report. */
-  private static boolean isPacing(AbstractInsnNode from) {
-    return isRemainder(skip(from, 2)) || isRemainder(skip(from, 6));
-  }
-
-  private static AbstractInsnNode skip(AbstractInsnNode from, int count) {
-    return count == 0 || from.getNext() == null ? from : skip(from.getNext(), count - 1);
-  }
-
-  private static boolean isCopy(AbstractInsnNode instruction) {
-    return instruction.getOpcode() == Opcodes.DUP || instruction.getOpcode() == Opcodes.DUP2;
-  }
-
-  private static boolean isRemainder(AbstractInsnNode instruction) {
-    return instruction.getOpcode() == Opcodes.IREM || instruction.getOpcode() == Opcodes.LREM;
   }
 }

@@ -14,6 +14,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
@@ -491,6 +492,92 @@ final class SelfishMappers {
     @Override
     Object convert(String line) {
       return WEIGHTS.get(line);
+    }
+  }
+
+  @Expect(value = WORKERS, because = "STATS")
+  static class KeepsStatisticsForItsLog extends LineMapper {
+    private static final Stats STATS = new Stats();
+
+    static class Stats {
+      private long lines;
+      private long empty;
+    }
+
+    @Override
+    Object convert(String line) {
+      STATS.empty += line.isEmpty() ? 1 : 0;
+      if (++STATS.lines % 1000 == 0) {
+        System.err.println("Still at work");
+      }
+      return line;
+    }
+  }
+
+  @Expect(value = WORKERS, because = "times")
+  static class CountsInAFreshMap extends LineMapper {
+    private static Map<String, Integer> times;
+
+    @Override
+    protected void setup(Context context) {
+      times = new HashMap<>();
+    }
+
+    @Override
+    Object convert(String line) {
+      return times == null ? 0 : times.merge(line, 1, Integer::sum);
+    }
+  }
+
+  @Expect(value = WORKERS, because = "dice")
+  static class MakesARandomAtFirstUse extends LineMapper {
+    private static Random dice;
+
+    @Override
+    Object convert(String line) {
+      if (dice == null) {
+        dice = new Random();
+      }
+      return dice.nextInt(6);
+    }
+  }
+
+  @Expect(value = WORKERS, because = "GAPS")
+  static class FillsAMatrix extends LineMapper {
+    private static final int[][] GAPS = new int[2][2];
+
+    @Override
+    Object convert(String line) {
+      GAPS[0][1] = line.charAt(0) - line.charAt(1);
+      return GAPS[0][1];
+    }
+  }
+
+  @Expect(value = WORKERS, because = "BUCKETS")
+  static class DrainsItsCounts extends LineMapper {
+    private static final int[] BUCKETS = new int[2];
+
+    @Override
+    Object convert(String line) {
+      BUCKETS[0]++;
+      int total = 1 + BUCKETS[0];
+      BUCKETS[0] = 0;
+      return total;
+    }
+  }
+
+  @Expect(value = WORKERS, because = "WIDTHS")
+  static class CachesAFunction extends LineMapper {
+    private static final Map<String, String> WIDTHS = new HashMap<>();
+
+    @Override
+    Object convert(String line) {
+      String known = WIDTHS.get(line);
+      if (known == null) {
+        known = line.substring(line.length() - 1);
+        WIDTHS.put(line, known);
+      }
+      return known;
     }
   }
 }

@@ -12,6 +12,7 @@ import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.hadoop.io.LongWritable;
@@ -343,6 +344,42 @@ final class TiedMappers {
     @Override
     Object convert(String line) {
       return TIMES.merge(line, 1, Integer::sum);
+    }
+  }
+
+  @Expect(value = SERIAL, because = "LooksUpAndCounts.TIMES")
+  static class LooksUpAndCounts extends LineMapper {
+    private static final Map<String, Integer> TIMES = new HashMap<>();
+
+    @Override
+    Object convert(String line) {
+      Integer before = TIMES.get(line);
+      TIMES.put(line, before != null ? before + 1 : 1);
+      return before;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "NumbersInAWrappedAtomic.IDS")
+  static class NumbersInAWrappedAtomic extends LineMapper {
+    private static final Ids IDS = new Ids();
+
+    static class Ids {
+      private final AtomicLong next = new AtomicLong();
+    }
+
+    @Override
+    Object convert(String line) {
+      return IDS.next.getAndIncrement();
+    }
+  }
+
+  @Expect(value = SERIAL, because = "NumbersInABox.id")
+  static class NumbersInABox extends LineMapper {
+    private static Long id = 0L;
+
+    @Override
+    Object convert(String line) {
+      return ++id;
     }
   }
 }

@@ -8,8 +8,8 @@ import java.nio.file.Files;
 import org.apache.hadoop.fs.Path;
 
 /**
- * Stages the jar that the driver itself runs from as a link. It can change no more than a copy
- * could, and a large one takes longer to copy than a small job takes to run.
+ * Stages the jar that the driver itself runs from as a link. A driver does not replace that jar,
+ * and a large one takes longer to copy than a small job takes to run.
  */
 @SuppressWarnings("UnusedMethod")
 public final class JarUploadPatch {
