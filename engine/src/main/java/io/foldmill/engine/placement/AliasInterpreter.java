@@ -74,13 +74,13 @@ final class AliasInterpreter extends BasicInterpreter {
   @Override
   public @Nullable BasicValue binaryOperation(
       AbstractInsnNode instruction, BasicValue first, BasicValue second) throws AnalyzerException {
-    if (instruction.getOpcode() >= IALOAD && instruction.getOpcode() <= SALOAD) {
-      CallEffects.read(first, instruction);
-    }
     if (instruction.getOpcode() == AALOAD) {
       String array = first.getType().getDescriptor();
       Type unknown = BasicValue.REFERENCE_VALUE.getType();
       return element(array.startsWith("[") ? Type.getType(array.substring(1)) : unknown, first);
+    }
+    if (instruction.getOpcode() >= IALOAD && instruction.getOpcode() <= SALOAD) {
+      CallEffects.read(first, instruction);
     }
     if (instruction.getOpcode() == PUTFIELD) {
       CallEffects.change(ownerOf((FieldInsnNode) instruction, first), instruction);

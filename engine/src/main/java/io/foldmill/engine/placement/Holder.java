@@ -17,7 +17,7 @@ final class Holder {
   /** The library methods that are called on it. */
   final Set<MethodInsnNode> calls = new HashSet<>();
 
-  /** Where one of its fields or elements is read or written, or a library writes into it. */
+  /** Where a field or a primitive element of it is read, and where anything writes into it. */
   final Set<AbstractInsnNode> accesses = new HashSet<>();
 
   /** The types under which it is put into containers or arrays. */

@@ -6,7 +6,6 @@ import java.net.URL;
 import java.security.CodeSource;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Job;
 import org.objectweb.asm.Type;
 
@@ -91,9 +90,7 @@ final class Libraries {
         return !file.endsWith("tests.jar");
       }
     }
-    return origin.equals(origin(Configuration.class))
-        || origin.equals(origin(Job.class))
-        || origin.equals(origin(Text.class)); // The command has it in a jar of its own.
+    return origin.equals(origin(Configuration.class)) || origin.equals(origin(Job.class));
   }
 
   private static boolean isFoldmill(String origin) {

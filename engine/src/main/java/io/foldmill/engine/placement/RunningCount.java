@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
@@ -49,7 +50,7 @@ final class RunningCount {
       stores.add(access);
     } else if (opcode == Opcodes.GETSTATIC
         || opcode == Opcodes.GETFIELD
-        || (isBetween(access, Opcodes.IALOAD, Opcodes.SALOAD) && opcode != Opcodes.AALOAD)
+        || isBetween(access, Opcodes.IALOAD, Opcodes.SALOAD)
         || calls(access, GETTERS)) {
       reads.add(access);
     } else if (opcode == Opcodes.PUTSTATIC
@@ -85,30 +86,41 @@ final class RunningCount {
   }
 
   /** Follows a value back through copies, conversions, variables and the arms of a choice. */
-  private static boolean yieldsSum(AbstractInsnNode last) {
-    for (AbstractInsnNode before = last.getPrevious();
-        before != null;
-        before = before.getPrevious()) {
-      if (last instanceof VarInsnNode load
-          && before instanceof VarInsnNode store
+  private static boolean yieldsSum(@Nullable AbstractInsnNode last) {
+    if (last == null) {
+      return false;
+    }
+    if (last instanceof VarInsnNode load) {
+      return variableHoldsSum(load);
+    }
+    if (last instanceof LabelNode label) {
+      return jumpBringsSum(label) || yieldsSum(label.getPrevious());
+    }
+    boolean passesOn =
+        isCopy(last)
+            || isBetween(last, Opcodes.I2L, Opcodes.I2S)
+            || (last instanceof MethodInsnNode call && call.name.equals("valueOf"));
+    return passesOn ? yieldsSum(last.getPrevious()) : isBetween(last, Opcodes.IADD, Opcodes.DSUB);
+  }
+
+  private static boolean variableHoldsSum(VarInsnNode load) {
+    for (AbstractInsnNode at = load.getPrevious(); at != null; at = at.getPrevious()) {
+      if (at instanceof VarInsnNode store
           && store.var == load.var
           && isBetween(store, Opcodes.ISTORE, Opcodes.ASTORE)) {
-        return store.getPrevious() != null && yieldsSum(store.getPrevious());
+        return yieldsSum(store.getPrevious());
       }
-      if (before instanceof JumpInsnNode jump
-          && jump.label == last
-          && yieldsSum(jump.getPrevious())) {
+    }
+    return false;
+  }
+
+  private static boolean jumpBringsSum(LabelNode label) {
+    for (AbstractInsnNode at = label.getPrevious(); at != null; at = at.getPrevious()) {
+      if (at instanceof JumpInsnNode jump && jump.label == label && yieldsSum(jump.getPrevious())) {
         return true;
       }
     }
-    boolean passesOn =
-        last instanceof LabelNode
-            || isCopy(last)
-            || isBetween(last, Opcodes.I2L, Opcodes.I2S)
-            || (last instanceof MethodInsnNode call && call.name.equals("valueOf"));
-    return passesOn
-        ? last.getPrevious() != null && yieldsSum(last.getPrevious())
-        : isBetween(last, Opcodes.IADD, Opcodes.DSUB);
+    return false;
   }
 
   /** Each step reads the count once, so any further read, or a copy of the sum, is a use. */
