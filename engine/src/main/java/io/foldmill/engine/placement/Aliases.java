@@ -11,7 +11,6 @@ import java.util.Set;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.analysis.Analyzer;
-import org.objectweb.asm.tree.analysis.AnalyzerException;
 
 /**
  * Where the object in a static field can get to, through locals, fields, arguments, results and
@@ -34,12 +33,7 @@ final class Aliases {
     Aliases aliases = new Aliases(program, types);
     CallEffects calls = new CallEffects(program, types, reach, aliases);
     for (UserMethod method : reach.running()) {
-      try {
-        new Analyzer<>(new AliasInterpreter(program, types, aliases, calls, method))
-            .analyze(Type.getInternalName(method.owner.type), method.code);
-      } catch (AnalyzerException e) {
-        throw new IllegalStateException(method + " cannot be followed", e);
-      }
+      method.analyze(new Analyzer<>(new AliasInterpreter(program, types, aliases, calls, method)));
     }
     for (Lambda lambda : reach.lambdas()) {
       aliases.feedElementsTo(lambda);

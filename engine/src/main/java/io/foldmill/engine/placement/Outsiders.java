@@ -116,7 +116,7 @@ final class Outsiders {
       if (!isEntryOfTask(method)
           && doors.computeIfAbsent(method, unused -> new HashSet<>()).add(field)) {
         expose(method.owner, method.code.name, method.code.access);
-        next.addAll(tasks.callersOf(method));
+        next.addAll(tasks.graph().callsTo(method).values());
       }
     }
   }

@@ -47,12 +47,11 @@ final class Reach {
           "getResourceAsStream",
           "desiredAssertionStatus");
 
-  private static final Set<String> SETUP = Set.of("setup", "configure", "setConf", "<clinit>");
-
   /** A method as an object of one class has it. */
   record Target(UserClass receiver, UserMethod method) {}
 
-  private record Call(UserMethod caller, MethodInsnNode site) {}
+  /** The site is the call itself, or the making of a lambda that stands for it. */
+  private record Call(UserMethod caller, AbstractInsnNode site, MethodInsnNode callee) {}
 
   private final Program program;
   private final Set<UserMethod> running = new LinkedHashSet<>();
@@ -63,7 +62,7 @@ final class Reach {
   private final Set<UserClass> madeByInitializers = new HashSet<>();
   private final Map<String, List<Target>> targetsByName = new HashMap<>();
   private final Map<String, List<Call>> callsByName = new HashMap<>();
-  private final Map<UserMethod, Set<UserMethod>> callers = new HashMap<>();
+  private final CallGraph graph = new CallGraph(running);
   private final List<Lambda> lambdas = new ArrayList<>();
   private boolean instantiatesByReflection;
   private @Nullable String blindSpot;
@@ -100,26 +99,8 @@ final class Reach {
     return all;
   }
 
-  Set<UserMethod> callersOf(UserMethod method) {
-    return callers.getOrDefault(method, Set.of());
-  }
-
-  /** Returns whether an instruction runs only while a task sets up, and so not for its records. */
-  boolean runsOnlyInSetup(AbstractInsnNode instruction) {
-    for (UserMethod method : running) {
-      if (method.code.instructions.contains(instruction)) {
-        return runsOnlyInSetup(method, new HashSet<>());
-      }
-    }
-    return false;
-  }
-
-  private boolean runsOnlyInSetup(UserMethod method, Set<UserMethod> seen) {
-    if (SETUP.contains(method.code.name) || !seen.add(method)) {
-      return true;
-    }
-    Set<UserMethod> from = callersOf(method);
-    return !from.isEmpty() && from.stream().allMatch(caller -> runsOnlyInSetup(caller, seen));
+  CallGraph graph() {
+    return graph;
   }
 
   List<Lambda> lambdas() {
@@ -178,7 +159,7 @@ final class Reach {
     }
     for (AbstractInsnNode instruction : method.code.instructions) {
       if (instruction instanceof MethodInsnNode call) {
-        readCall(method, call);
+        readCall(new Call(method, call, call));
       } else if (instruction instanceof FieldInsnNode access) {
         UserField field = program.field(access);
         if (field != null && field.is(Opcodes.ACC_STATIC)) {
@@ -194,18 +175,19 @@ final class Reach {
     }
   }
 
-  private void readCall(UserMethod caller, MethodInsnNode call) {
-    UserMethod declared = program.method(call.owner, call.name, call.desc);
+  private void readCall(Call call) {
+    MethodInsnNode callee = call.callee();
+    UserMethod declared = program.method(callee.owner, callee.name, callee.desc);
     if (declared == null) {
-      readLibraryCall(caller, call);
+      readLibraryCall(call.caller(), callee);
     } else {
       initialize(declared.owner);
-      link(caller, declared);
+      link(call, declared);
     }
-    if (isVirtual(call)) {
-      listIn(callsByName, call.name).add(new Call(caller, call));
-      for (Target target : targetsOf(call)) {
-        link(caller, target.method());
+    if (isVirtual(callee)) {
+      listIn(callsByName, callee.name).add(call);
+      for (Target target : targetsOf(callee)) {
+        link(call, target.method());
       }
     }
   }
@@ -265,7 +247,7 @@ final class Reach {
     if (call.name.equals("<init>")) {
       instantiate(maker, program.userClass(call.owner));
     }
-    readCall(maker, call);
+    readCall(new Call(maker, site, call));
     UserMethod body = program.method(call.owner, call.name, call.desc);
     // A lambda that an initializer makes may be kept for the tasks, unless it is a loop's body.
     boolean loop = site.getNext() instanceof MethodInsnNode use && use.name.startsWith("forEach");
@@ -322,8 +304,8 @@ final class Reach {
     String name = target.method().code.name;
     listIn(targetsByName, name).add(target);
     for (Call call : callsByName.getOrDefault(name, List.of())) {
-      if (leadsTo(call.site(), target)) {
-        link(call.caller(), target.method());
+      if (leadsTo(call.callee(), target)) {
+        link(call, target.method());
       }
     }
   }
@@ -344,12 +326,9 @@ final class Reach {
     }
   }
 
-  private void link(UserMethod caller, UserMethod callee) {
-    if (!callers.containsKey(callee)) {
-      callers.put(callee, new HashSet<>());
-    }
-    callersOf(callee).add(caller);
-    add(callee, running.contains(caller));
+  private void link(Call call, UserMethod target) {
+    graph.add(call.caller(), call.site(), target);
+    add(target, running.contains(call.caller()));
   }
 
   /** A method is read again when it turns out to run outside class initialization too. */

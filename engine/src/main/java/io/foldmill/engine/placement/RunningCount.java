@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
@@ -20,7 +21,7 @@ import org.objectweb.asm.tree.VarInsnNode;
  * field of its object, all of an array's elements, or the inside of a library's object.
  */
 final class RunningCount {
-  private static final Names GETTERS = new Names("get");
+  private static final Names GETTERS = new Names("get equals compareTo toString");
   private static final Names SETTERS = new Names("set clear reset remove");
   private static final Names PUTTERS = new Names("put");
   private static final Names STEPPERS =
@@ -67,6 +68,18 @@ final class RunningCount {
     return !steps().isEmpty()
         && stores.stream().allMatch(store -> isStep(store) || calls(store, PUTTERS))
         && isConsulted();
+  }
+
+  /** Returns whether a task may consult a single value that an earlier one left here. */
+  boolean isCarriedOver(CallGraph graph) {
+    return isConsulted() && new CarriedValue(graph, reads, stores).outlivesTask();
+  }
+
+  /** Returns the type of the place if it is a field, and else that of the object around it. */
+  Type typeWithin(Type object) {
+    return !stores.isEmpty() && stores.get(0) instanceof FieldInsnNode store
+        ? Type.getType(store.desc)
+        : object;
   }
 
   /** Returns the stores that go on from what was there. */
@@ -126,7 +139,7 @@ final class RunningCount {
   /** Each step reads the count once, so any further read, or a copy of the sum, is a use. */
   private boolean isConsulted() {
     int uses = 0;
-    for (AbstractInsnNode store : stores) {
+    for (AbstractInsnNode store : steps()) {
       if (isStepper(store)) {
         uses += resultIsConsulted((MethodInsnNode) store) ? 1 : 0;
       } else if (store instanceof MethodInsnNode) {

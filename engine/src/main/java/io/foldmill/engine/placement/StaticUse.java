@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import org.apache.hadoop.io.Writable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -104,18 +105,22 @@ final class StaticUse {
   }
 
   /**
-   * Returns whether a task would see how much the tasks before it did: the field is a running
-   * count, a random sequence or a growing collection, which the code consults and never resets.
+   * Returns whether a task would see what the tasks before it did: the field is a running count, a
+   * carried value, a random sequence or a growing collection, which the code consults and never
+   * resets.
    */
   boolean accumulates(Reach tasks) {
     Type type = field.type();
+    if (!isOneWayFlag() && carriesOver(count, tasks)) {
+      return true;
+    }
     if (types.isValue(type)) {
       return count.runsOn();
     }
     if (!objectChanged || !writes.stream().allMatch(this::followsTestForNull)) {
       return false;
     }
-    if (keepsCountInside(tasks)) {
+    if (goesOnInside(tasks)) {
       return true;
     }
     if (!writes.isEmpty() || calls(RESETS)) {
@@ -139,7 +144,7 @@ final class StaticUse {
   }
 
   /** Steps that only a task's set-up takes are those of loading a table. */
-  private boolean keepsCountInside(Reach tasks) {
+  private boolean goesOnInside(Reach tasks) {
     Set<AbstractInsnNode> accesses = new HashSet<>();
     for (Holder holder : holders) {
       accesses.addAll(holder.accesses);
@@ -147,7 +152,17 @@ final class StaticUse {
     }
     return RunningCount.among(accesses).stream()
         .anyMatch(
-            inner -> inner.runsOn() && !inner.steps().stream().allMatch(tasks::runsOnlyInSetup));
+            inner ->
+                carriesOver(inner, tasks)
+                    || (inner.runsOn()
+                        && !inner.steps().stream().allMatch(tasks.graph()::runsOnlyInSetup)));
+  }
+
+  /** A buffer or a table that is replaced now and then is not such a value. */
+  private boolean carriesOver(RunningCount place, Reach tasks) {
+    Type type = place.typeWithin(field.type());
+    return (types.isValue(type) || types.is(type, Writable.class))
+        && place.isCarriedOver(tasks.graph());
   }
 
   /** Returns whether each task assigns it while it sets up, and from then on only reads it. */
@@ -155,7 +170,7 @@ final class StaticUse {
     return !writes.isEmpty()
         && !objectChanged
         && count.steps().isEmpty()
-        && writes.stream().allMatch(tasks::runsOnlyInSetup);
+        && writes.stream().allMatch(tasks.graph()::runsOnlyInSetup);
   }
 
   /** Returns whether it is a flag that the code consults and only ever turns one way. */
@@ -180,7 +195,7 @@ final class StaticUse {
     List<MethodInsnNode> adds =
         calls.stream().filter(call -> ADDS.includeVerbOf(call.name)).toList();
     boolean isSet = types.is(field.type(), Set.class);
-    if (adds.stream().allMatch(tasks::runsOnlyInSetup)) {
+    if (adds.stream().allMatch(tasks.graph()::runsOnlyInSetup)) {
       boolean keyed = isSet || types.is(field.type(), Map.class);
       return !adds.isEmpty() && !keyed && !calls(GUARDS) && calls(LISTS);
     }

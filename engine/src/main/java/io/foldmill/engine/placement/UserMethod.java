@@ -1,6 +1,9 @@
 package io.foldmill.engine.placement;
 
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.analysis.Analyzer;
+import org.objectweb.asm.tree.analysis.AnalyzerException;
 
 /** A method of the user's. One object per scan. */
 final class UserMethod {
@@ -15,6 +18,14 @@ final class UserMethod {
   /** Returns whether it has any of these access flags. */
   boolean is(int flags) {
     return (code.access & flags) != 0;
+  }
+
+  void analyze(Analyzer<?> analyzer) {
+    try {
+      analyzer.analyze(Type.getInternalName(owner.type), code);
+    } catch (AnalyzerException e) {
+      throw new IllegalStateException(this + " cannot be followed", e);
+    }
   }
 
   @Override

@@ -2,6 +2,9 @@ package io.foldmill.engine.placement;
 
 import static io.foldmill.Placement.WORKERS;
 
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.text.SimpleDateFormat;
 import java.util.ArrayList;
@@ -21,6 +24,8 @@ import java.util.function.IntSupplier;
 import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
+import org.apache.hadoop.io.Writable;
+import org.apache.hadoop.mapreduce.Mapper;
 
 /** Mappers that need a JVM to themselves, and share nothing with their driver. */
 @SuppressWarnings("all") // Written as users write, faults included.
@@ -578,6 +583,98 @@ final class SelfishMappers {
         WIDTHS.put(line, known);
       }
       return known;
+    }
+  }
+
+  @Expect(value = WORKERS, because = "HandsALineToItsHelpers.current")
+  static class HandsALineToItsHelpers extends LineMapper {
+    private static String current;
+
+    private static void take(String line) {
+      if (line.isEmpty()) {
+        current = "none";
+      } else {
+        current = line;
+      }
+    }
+
+    @Override
+    Object convert(String line) {
+      take(line);
+      return List.of(1, 2).stream().map(times -> current.repeat(times)).toList();
+    }
+  }
+
+  @Expect(value = WORKERS, because = "StartsEachTaskAfresh.longest")
+  static class StartsEachTaskAfresh extends LineMapper {
+    private static int longest;
+
+    @Override
+    protected void setup(Context context) {
+      longest = 0;
+    }
+
+    @Override
+    Object convert(String line) {
+      return longest = Math.max(longest, line.length());
+    }
+  }
+
+  @Expect(value = WORKERS, because = "LooksUpAtFirstUse.home")
+  static class LooksUpAtFirstUse extends LineMapper {
+    private static String home;
+
+    private static void lookUp() {
+      home = System.getenv("HOME");
+    }
+
+    @Override
+    Object convert(String line) {
+      if (home == null) {
+        lookUp();
+      }
+      return home + line;
+    }
+  }
+
+  @Expect(value = WORKERS, because = "RefillsItsOwnWritable.SIZE")
+  static class RefillsItsOwnWritable extends Mapper<Object, Text, Object, Object> {
+    private static final Size SIZE = new Size();
+
+    static class Size implements Writable {
+      private int bytes;
+
+      @Override
+      public void write(DataOutput out) throws IOException {
+        out.writeInt(bytes);
+      }
+
+      @Override
+      public void readFields(DataInput in) throws IOException {
+        bytes = in.readInt();
+      }
+    }
+
+    @Override
+    protected void map(Object offset, Text line, Context context)
+        throws IOException, InterruptedException {
+      SIZE.bytes = line.getLength();
+      SIZE.write(new DataOutputBuffer());
+      context.write(line, SIZE);
+    }
+  }
+
+  @Expect(value = WORKERS, because = "GrowsABuffer.buffer")
+  static class GrowsABuffer extends LineMapper {
+    private static char[] buffer = new char[8];
+
+    @Override
+    Object convert(String line) {
+      if (buffer.length < line.length()) {
+        buffer = new char[line.length()];
+      }
+      line.getChars(0, line.length(), buffer, 0);
+      return new String(buffer, 0, line.length());
     }
   }
 }

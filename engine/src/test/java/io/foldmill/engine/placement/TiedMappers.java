@@ -382,4 +382,93 @@ final class TiedMappers {
       return ++id;
     }
   }
+
+  @Expect(value = SERIAL, because = "FillsInTheHeading.heading")
+  static class FillsInTheHeading extends LineMapper {
+    private static String heading = "";
+
+    @Override
+    Object convert(String line) {
+      if (line.startsWith("#")) {
+        heading = line;
+      }
+      return heading;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "DropsNeighbours.last")
+  static class DropsNeighbours extends LineMapper {
+    private static Text last;
+
+    @Override
+    Object convert(String line) {
+      if (last == null || !last.toString().equals(line)) {
+        last = new Text(line);
+        return line;
+      }
+      return "";
+    }
+  }
+
+  @Expect(value = SERIAL, because = "KeepsTheLastGoodNumber.number")
+  static class KeepsTheLastGoodNumber extends LineMapper {
+    private static int number;
+
+    @Override
+    Object convert(String line) {
+      try {
+        number = Integer.parseInt(line);
+      } catch (NumberFormatException e) {
+        System.err.println(line);
+      }
+      return number;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "KeepsTheLongest.LONGEST")
+  static class KeepsTheLongest extends LineMapper {
+    private static final LongWritable LONGEST = new LongWritable();
+
+    @Override
+    Object convert(String line) {
+      LONGEST.set(Math.max(LONGEST.get(), line.length()));
+      return LONGEST;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "NumbersWithinASection.row")
+  static class NumbersWithinASection extends LineMapper {
+    private static int row;
+
+    @Override
+    Object convert(String line) {
+      if (line.isEmpty()) {
+        row = 0;
+      }
+      return ++row;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "NumbersThroughAccessors.IDS")
+  static class NumbersThroughAccessors extends LineMapper {
+    private static final Ids IDS = new Ids();
+
+    static class Ids {
+      private long next;
+
+      long getNext() {
+        return next;
+      }
+
+      void setNext(long next) {
+        this.next = next;
+      }
+    }
+
+    @Override
+    Object convert(String line) {
+      IDS.setNext(IDS.getNext() + 1);
+      return IDS.getNext();
+    }
+  }
 }
