@@ -3,6 +3,7 @@ package io.foldmill.collector;
 import io.foldmill.shuffle.Helpers;
 import io.foldmill.shuffle.Workspace;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.security.PrivilegedAction;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.Reporter;
@@ -41,24 +42,26 @@ final class Schema<K, V> {
     return keys instanceof DirectCodec || keys instanceof WritableCodec;
   }
 
+  Helpers helpers() {
+    return new Helpers(() -> scope.parallelism() - 1, Schema::startHelper);
+  }
+
   /** A new thread inherits the try's files and class loader, but on newer JVMs not its user. */
-  Helpers helpers() throws IOException {
-    if (scope.parallelism() == 1) {
-      return Helpers.NONE;
+  private static void startHelper(Runnable work) {
+    UserGroupInformation user;
+    try {
+      user = UserGroupInformation.getCurrentUser();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    UserGroupInformation user = UserGroupInformation.getCurrentUser();
-    return new Helpers(
-        scope.parallelism() - 1,
-        work -> {
-          PrivilegedAction<Runnable> action =
-              () -> {
-                work.run();
-                return work;
-              };
-          Thread helper = new Thread(() -> user.doAs(action), "foldmill-helper");
-          helper.setDaemon(true);
-          helper.start();
-        });
+    PrivilegedAction<Runnable> action =
+        () -> {
+          work.run();
+          return work;
+        };
+    Thread helper = new Thread(() -> user.doAs(action), "foldmill-helper");
+    helper.setDaemon(true);
+    helper.start();
   }
 
   Workspace newWorkspace() {

@@ -33,7 +33,7 @@ public interface TaskScope {
     return this::newScratchFile;
   }
 
-  /** Returns how many threads may run the user's comparators for this try. */
+  /** Returns how many threads may run the user's comparators for this try, as of now. */
   int parallelism();
 
   /** Returns how many tries of this job may run at once in this JVM. */

@@ -7,15 +7,21 @@ import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The cores that a task may use besides its own.
  *
+ * @param idleCores grows as other tasks end
  * @param executor starts all that it is given at once
  */
-public record Helpers(int count, Executor executor) {
-  public static final Helpers NONE = new Helpers(0, Runnable::run);
+public record Helpers(IntSupplier idleCores, Executor executor) {
+  public static final Helpers NONE = new Helpers(() -> 0, Runnable::run);
+
+  public int count() {
+    return idleCores.getAsInt();
+  }
 
   /** Work on one item. */
   public interface Work<T, R> {

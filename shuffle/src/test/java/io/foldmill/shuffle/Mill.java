@@ -77,7 +77,7 @@ final class Mill implements AutoCloseable {
   }
 
   private static Helpers helpers(int count) {
-    return new Helpers(count, work -> new Thread(work).start());
+    return new Helpers(() -> count, work -> new Thread(work).start());
   }
 
   List<Path> files() throws IOException {

@@ -5,6 +5,7 @@ import io.foldmill.collector.MapOutput;
 import io.foldmill.engine.task.TaskSpec;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.JobID;
 import org.apache.hadoop.mapred.TaskAttemptID;
@@ -21,9 +22,8 @@ final class Phase {
 
   private final Plan plan;
   private final int maxFailedPercent;
-  private final int parallelism;
   private List<MapOutput> inputs = List.of();
-  private int finished;
+  private final AtomicInteger finished = new AtomicInteger(); // Running tries read it too.
   private int failed;
 
   Phase(Plan plan, TaskType type) {
@@ -36,11 +36,6 @@ final class Phase {
     this.maxAttempts = isMap ? conf.getMaxMapAttempts() : conf.getMaxReduceAttempts();
     this.maxFailedPercent =
         isMap ? conf.getMaxMapTaskFailuresPercent() : conf.getMaxReduceTaskFailuresPercent();
-    // Only in threads is it known that the user's comparators share nothing.
-    this.parallelism =
-        plan.placement() == Placement.THREADS
-            ? Math.max(1, plan.threads() / Math.max(1, lanes))
-            : 1;
     JobID job = JobID.downgrade(plan.spec().id());
     for (int number = 0; number < plan.tasks(type); number++) {
       tasks.add(new Task(this, new TaskID(job, type, number)));
@@ -65,27 +60,34 @@ final class Phase {
   TaskSpec nextTry(Task task) {
     TaskAttemptID id = new TaskAttemptID(task.id, task.tries++);
     return type == TaskType.MAP
-        ? new TaskSpec.MapSplit(id, parallelism, plan.spec().splits().get(task.id.getId()))
-        : new TaskSpec.ReducePartition(id, parallelism, inputs);
+        ? new TaskSpec.MapSplit(id, this::parallelism, plan.spec().splits().get(task.id.getId()))
+        : new TaskSpec.ReducePartition(id, this::parallelism, inputs);
+  }
+
+  /** The last tasks share the threads that the others have left. */
+  private int parallelism() {
+    int running = Math.max(1, Math.min(lanes, tasks.size() - finished.get()));
+    // Only in threads is it known that the user's comparators share nothing.
+    return plan.placement() == Placement.THREADS ? Math.max(1, plan.threads() / running) : 1;
   }
 
   void succeeded() {
-    finished++;
+    finished.incrementAndGet();
   }
 
   /** Counts a task that failed for good, and says whether the job may go on without it. */
   boolean tolerateFailure() {
-    finished++;
+    finished.incrementAndGet();
     failed++;
     return failed * 100L <= (long) maxFailedPercent * tasks.size();
   }
 
   boolean isDone() {
-    return finished == tasks.size();
+    return finished.get() == tasks.size();
   }
 
   /** Returns the phase's progress, given the sum of its running tries'. */
   float progress(float running) {
-    return tasks.isEmpty() ? 0 : Math.min(1, (finished + running) / tasks.size());
+    return tasks.isEmpty() ? 0 : Math.min(1, (finished.get() + running) / tasks.size());
   }
 }

@@ -229,7 +229,7 @@ final class TaskAttempt implements RunningTask, TaskScope {
 
   @Override
   public int parallelism() {
-    return spec.parallelism();
+    return spec.parallelism().getAsInt();
   }
 
   @Override

@@ -3,19 +3,21 @@ package io.foldmill.engine.task;
 import io.foldmill.client.Split;
 import io.foldmill.collector.MapOutput;
 import java.util.List;
+import java.util.function.IntSupplier;
 import org.apache.hadoop.mapred.TaskAttemptID;
 
 /** What one try is to do. */
 public sealed interface TaskSpec {
   TaskAttemptID attempt();
 
-  /** Returns how many threads the try may keep busy with the user's comparators. */
-  int parallelism();
+  /** Returns how many threads the try may keep busy with the user's comparators, at any time. */
+  IntSupplier parallelism();
 
   /** Maps a split. */
-  record MapSplit(TaskAttemptID attempt, int parallelism, Split split) implements TaskSpec {}
+  record MapSplit(TaskAttemptID attempt, IntSupplier parallelism, Split split)
+      implements TaskSpec {}
 
   /** Reduces the partition that has the task's number, out of every map's output in map order. */
-  record ReducePartition(TaskAttemptID attempt, int parallelism, List<MapOutput> inputs)
+  record ReducePartition(TaskAttemptID attempt, IntSupplier parallelism, List<MapOutput> inputs)
       implements TaskSpec {}
 }
