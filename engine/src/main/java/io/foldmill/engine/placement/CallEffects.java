@@ -46,6 +46,12 @@ final class CallEffects {
     }
   }
 
+  static void show(BasicValue value, AbstractInsnNode call) {
+    for (Holder source : sourcesOf(value)) {
+      source.shownTo.add(call);
+    }
+  }
+
   static void pass(BasicValue value, Holder target) {
     for (Holder source : sourcesOf(value)) {
       source.successors.add(target);
@@ -72,6 +78,9 @@ final class CallEffects {
       applyLibrary(call, operands, result);
     } else if (!declared.is(Opcodes.ACC_ABSTRACT)) {
       enter(declared, operands, 0, result);
+      for (BasicValue operand : operands) {
+        sourcesOf(operand).forEach(source -> source.handedTo.add(call));
+      }
     } else if (!answered) {
       change(operands.get(0), call); // Its class is one that only the driver knows.
     }
@@ -149,6 +158,8 @@ final class CallEffects {
     Type declared = Type.getArgumentTypes(call.desc)[position];
     if (library.changesArgument(call, position, argument.getType())) {
       change(argument, call);
+    } else {
+      show(argument, call);
     }
     if (library.exposesArguments(call)) {
       result.addAll(sourcesOf(argument));

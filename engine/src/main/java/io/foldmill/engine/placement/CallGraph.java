@@ -38,6 +38,10 @@ final class CallGraph {
     return null;
   }
 
+  static boolean isSetup(UserMethod method) {
+    return SETUP.contains(method.code.name);
+  }
+
   /** Returns whether an instruction runs only while a task sets up, and so not for its records. */
   boolean runsOnlyInSetup(AbstractInsnNode instruction) {
     UserMethod method = methodOf(instruction);
@@ -45,7 +49,7 @@ final class CallGraph {
   }
 
   private boolean runsOnlyInSetup(UserMethod method, Set<UserMethod> seen) {
-    if (SETUP.contains(method.code.name) || !seen.add(method)) {
+    if (isSetup(method) || !seen.add(method)) {
       return true;
     }
     Map<AbstractInsnNode, UserMethod> calls = callsTo(method);

@@ -1,100 +1,96 @@
 package io.foldmill.engine.placement;
 
-import io.foldmill.engine.placement.ControlFlow.Barrier;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.hadoop.io.Writable;
-import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 
 /**
- * Tells a place that carries a value from record to record, such as the last heading or the
+ * Tells a {@link Cell} that carries a value from record to record, such as the last heading or the
  * greatest number so far, from one that is only scratch. The first record of a task finds in the
  * former what the task before it left.
  */
 final class CarriedValue {
   private final CallGraph graph;
-  private final List<AbstractInsnNode> reads;
-  private final List<AbstractInsnNode> stores;
-  private final Map<UserMethod, ControlFlow> flows = new HashMap<>();
+  private final Cell cell;
+  private final Set<AbstractInsnNode> handOvers;
 
-  /** The stores, and the calls that cannot return without one. */
+  /** What replaces the value: stores, and calls that cannot return without one. */
   private final Set<AbstractInsnNode> overwrites = new HashSet<>();
 
-  CarriedValue(CallGraph graph, List<AbstractInsnNode> reads, List<AbstractInsnNode> stores) {
+  /** For each method, where it may come while the cell is as the method found it. */
+  private final Map<UserMethod, Set<AbstractInsnNode>> untouched = new HashMap<>();
+
+  /** The tasks whose set-up always replaces the value. */
+  private final List<Class<?>> resetting = new ArrayList<>();
+
+  /** Takes the calls that hand the cell's object to a method of the user's. */
+  CarriedValue(CallGraph graph, Cell cell, Set<AbstractInsnNode> handOvers) {
     this.graph = graph;
-    this.reads = reads;
-    this.stores = stores;
+    this.cell = cell;
+    this.handOvers = handOvers;
   }
 
-  /** Returns whether records change it, no set-up does, and it may be read before it is written. */
-  boolean outlivesTask() {
-    List<AbstractInsnNode> changes =
-        stores.stream().filter(store -> comesBefore(this::findsNull, store)).toList();
-    if (changes.isEmpty() || changes.stream().anyMatch(graph::runsOnlyInSetup)) {
+  /** Returns whether records change the cell, and one of these reads may come before any store. */
+  boolean mayReach(Collection<AbstractInsnNode> reads) {
+    if (cell.stores().stream().allMatch(this::isSameForAllTasks)) {
       return false;
     }
-    changes.forEach(this::addOverwrite);
-    return reads.stream().anyMatch(read -> comesBefore(this::leavesOverwrite, read));
+    addOverwrites(cell.overwrites());
+    Set<UserMethod> seen = new HashSet<>();
+    return reads.stream().anyMatch(read -> isReachedUntouched(read, seen));
   }
 
-  /** What runs only where a static is still null makes a value at its first use, once. */
-  private boolean findsNull(AbstractInsnNode from, AbstractInsnNode to) {
-    int opcode = from.getOpcode();
-    if (opcode != Opcodes.IFNULL && opcode != Opcodes.IFNONNULL) {
-      return false;
+  private boolean isSameForAllTasks(AbstractInsnNode store) {
+    UserMethod method = graph.methodOf(store);
+    return method == null || graph.runsOnlyInSetup(store) || FirstUse.guards(store, method);
+  }
+
+  private void addOverwrites(List<AbstractInsnNode> found) {
+    Set<UserMethod> changed = new HashSet<>();
+    for (AbstractInsnNode overwrite : found) {
+      UserMethod method = graph.methodOf(overwrite);
+      if (method != null && overwrites.add(overwrite)) {
+        untouched.remove(method);
+        changed.add(method);
+      }
     }
-    AbstractInsnNode tested = from.getPrevious();
-    boolean jumps = to == ((JumpInsnNode) from).label;
-    return jumps == (opcode == Opcodes.IFNULL)
-        && (tested.getOpcode() == Opcodes.GETSTATIC || reads.contains(tested));
-  }
-
-  private boolean leavesOverwrite(AbstractInsnNode from, AbstractInsnNode unused) {
-    return overwrites.contains(from);
-  }
-
-  private void addOverwrite(AbstractInsnNode overwrite) {
-    UserMethod method = graph.methodOf(overwrite);
-    if (method != null
-        && overwrites.add(overwrite)
-        && flowOf(method).before(this::leavesOverwrite).stream().noneMatch(CarriedValue::returns)) {
-      graph.callsTo(method).keySet().stream()
-          .filter(MethodInsnNode.class::isInstance)
-          .forEach(this::addOverwrite);
+    for (UserMethod method : changed) {
+      if (untouchedIn(method).stream().noneMatch(ControlFlow::returns)) {
+        if (CallGraph.isSetup(method)) {
+          resetting.add(method.owner.type);
+        }
+        Set<AbstractInsnNode> sites = graph.callsTo(method).keySet();
+        addOverwrites(sites.stream().filter(MethodInsnNode.class::isInstance).toList());
+      }
     }
   }
 
-  /** Returns whether a call from Hadoop can come to an instruction without crossing a barrier. */
-  private boolean comesBefore(Barrier barrier, AbstractInsnNode goal) {
+  /** Returns whether a call from Hadoop can come to an instruction with no overwrite on the way. */
+  private boolean isReachedUntouched(AbstractInsnNode goal, Set<UserMethod> seen) {
     UserMethod method = graph.methodOf(goal);
-    return method != null && comesBefore(barrier, goal, method, new HashSet<>());
-  }
-
-  private boolean comesBefore(
-      Barrier barrier, AbstractInsnNode goal, UserMethod method, Set<UserMethod> seen) {
-    if (!flowOf(method).before(barrier).contains(goal) || !seen.add(method)) {
+    if (method == null || !untouchedIn(method).contains(goal) || !seen.add(method)) {
       return false;
     }
-    Map<AbstractInsnNode, UserMethod> calls = graph.callsTo(method);
-    if (calls.isEmpty()) {
-      // Hadoop calls a key or a value back when the task has filled it and writes it.
-      return !Writable.class.isAssignableFrom(method.owner.type);
+    Set<AbstractInsnNode> sites = graph.callsTo(method).keySet();
+    if (sites.isEmpty()) {
+      Class<?> task = method.owner.type;
+      return resetting.stream()
+          .noneMatch(other -> other.isAssignableFrom(task) || task.isAssignableFrom(other));
     }
-    return calls.entrySet().stream()
-        .anyMatch(call -> comesBefore(barrier, call.getKey(), call.getValue(), seen));
+    // A method that is handed the object reads some other one for its other callers.
+    boolean isHandedIt = sites.stream().anyMatch(handOvers::contains);
+    return sites.stream()
+        .filter(site -> !isHandedIt || handOvers.contains(site))
+        .anyMatch(site -> isReachedUntouched(site, seen));
   }
 
-  private ControlFlow flowOf(UserMethod method) {
-    return flows.computeIfAbsent(method, ControlFlow::new);
-  }
-
-  private static boolean returns(AbstractInsnNode instruction) {
-    return instruction.getOpcode() >= Opcodes.IRETURN && instruction.getOpcode() <= Opcodes.RETURN;
+  private Set<AbstractInsnNode> untouchedIn(UserMethod method) {
+    return untouched.computeIfAbsent(method, unused -> ControlFlow.upTo(overwrites, method));
   }
 }

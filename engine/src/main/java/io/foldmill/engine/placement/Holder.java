@@ -17,6 +17,12 @@ final class Holder {
   /** The library methods that are called on it. */
   final Set<MethodInsnNode> calls = new HashSet<>();
 
+  /** The calls of the user's own methods that get it as an operand. */
+  final Set<AbstractInsnNode> handedTo = new HashSet<>();
+
+  /** The library calls and concatenations that get it as an argument, and leave it unchanged. */
+  final Set<AbstractInsnNode> shownTo = new HashSet<>();
+
   /** Where a field or a primitive element of it is read, and where anything writes into it. */
   final Set<AbstractInsnNode> accesses = new HashSet<>();
 

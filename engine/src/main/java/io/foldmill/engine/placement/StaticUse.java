@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.hadoop.io.Writable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -22,6 +23,7 @@ final class StaticUse {
   private static final Names ADDS = new Names("add put compute merge offer push");
   private static final Names ASKS = new Names("contains");
   private static final Names GUARDS = new Names("isEmpty");
+  private static final Names BUFFERS = new Names("byte[] char[] java.nio.ByteBuffer");
   private static final Names CONFIGURES = new Names("set apply");
 
   final UserField field;
@@ -29,7 +31,7 @@ final class StaticUse {
   private final List<FieldInsnNode> reads = new ArrayList<>();
   private final List<FieldInsnNode> writes = new ArrayList<>();
   private final List<MethodInsnNode> calls = new ArrayList<>();
-  private final RunningCount count = new RunningCount();
+  private final Cell cell = new Cell();
   private Set<Holder> holders = Set.of();
   private boolean objectChanged;
 
@@ -40,7 +42,7 @@ final class StaticUse {
 
   void add(FieldInsnNode access) {
     (access.getOpcode() == Opcodes.GETSTATIC ? reads : writes).add(access);
-    count.add(access);
+    cell.add(access);
   }
 
   /** Returns whether it matters what is done to the field's object. */
@@ -111,11 +113,11 @@ final class StaticUse {
    */
   boolean accumulates(Reach tasks) {
     Type type = field.type();
-    if (!isOneWayFlag() && carriesOver(count, tasks)) {
+    if (!isOneWayFlag() && carries(cell, cell.consultations(), Set.of(), tasks)) {
       return true;
     }
     if (types.isValue(type)) {
-      return count.runsOn();
+      return cell.countsOn();
     }
     if (!objectChanged || !writes.stream().allMatch(this::followsTestForNull)) {
       return false;
@@ -127,7 +129,7 @@ final class StaticUse {
       return false;
     }
     if (types.isAtomic(type)) {
-      return calls.stream().anyMatch(RunningCount::resultIsConsulted);
+      return calls.stream().anyMatch(Cell::resultIsConsulted);
     }
     return types.is(type, Random.class) || (types.isContainer(type) && grows(tasks));
   }
@@ -145,31 +147,58 @@ final class StaticUse {
 
   /** Steps that only a task's set-up takes are those of loading a table. */
   private boolean goesOnInside(Reach tasks) {
-    Set<AbstractInsnNode> accesses = new HashSet<>();
-    for (Holder holder : holders) {
-      accesses.addAll(holder.accesses);
-      accesses.addAll(holder.calls);
+    Set<AbstractInsnNode> accesses = ofHolders(holder -> holder.accesses);
+    accesses.addAll(ofHolders(holder -> holder.calls));
+    for (Cell inner : Cell.among(accesses)) {
+      Set<AbstractInsnNode> uses = inner.consultations();
+      if (isWritable(field.type()) || inner.isInside(this::isWritable)) {
+        uses.addAll(ofHolders(holder -> holder.shownTo));
+      }
+      uses.removeIf(this::callsContainer);
+      if (carries(inner, uses, ofHolders(holder -> holder.handedTo), tasks)
+          || (inner.countsOn()
+              && !inner.steps().stream().allMatch(tasks.graph()::runsOnlyInSetup))) {
+        return true;
+      }
     }
-    return RunningCount.among(accesses).stream()
-        .anyMatch(
-            inner ->
-                carriesOver(inner, tasks)
-                    || (inner.runsOn()
-                        && !inner.steps().stream().allMatch(tasks.graph()::runsOnlyInSetup)));
+    return false;
   }
 
-  /** A buffer or a table that is replaced now and then is not such a value. */
-  private boolean carriesOver(RunningCount place, Reach tasks) {
-    Type type = place.typeWithin(field.type());
-    return (types.isValue(type) || types.is(type, Writable.class))
-        && place.isCarriedOver(tasks.graph());
+  private boolean carries(
+      Cell place, Set<AbstractInsnNode> uses, Set<AbstractInsnNode> handOvers, Reach tasks) {
+    boolean holdsData =
+        place.isField(type -> !isBuffer(type))
+            || place.isInside(type -> types.isAtomic(type) || isWritable(type));
+    return holdsData && new CarriedValue(tasks.graph(), place, handOvers).mayReach(uses);
+  }
+
+  /** One that is replaced by a larger one now and then carries no value. */
+  private static boolean isBuffer(Type type) {
+    return BUFFERS.include(type.getClassName());
+  }
+
+  /** Such a call moves the object, and reads nothing in it. */
+  private boolean callsContainer(AbstractInsnNode use) {
+    return use instanceof MethodInsnNode call
+        && types.isContainer(Type.getObjectType(call.owner))
+        && !types.isAtomic(Type.getObjectType(call.owner));
+  }
+
+  private boolean isWritable(Type type) {
+    return types.is(type, Writable.class);
+  }
+
+  private Set<AbstractInsnNode> ofHolders(Function<Holder, Set<? extends AbstractInsnNode>> part) {
+    Set<AbstractInsnNode> all = new HashSet<>();
+    holders.forEach(holder -> all.addAll(part.apply(holder)));
+    return all;
   }
 
   /** Returns whether each task assigns it while it sets up, and from then on only reads it. */
   boolean isSetting(Reach tasks) {
     return !writes.isEmpty()
         && !objectChanged
-        && count.steps().isEmpty()
+        && cell.steps().isEmpty()
         && writes.stream().allMatch(tasks.graph()::runsOnlyInSetup);
   }
 
@@ -200,7 +229,7 @@ final class StaticUse {
       return !adds.isEmpty() && !keyed && !calls(GUARDS) && calls(LISTS);
     }
     return calls(LISTS)
-        || (isSet && (calls(ASKS) || adds.stream().anyMatch(RunningCount::resultIsConsulted)));
+        || (isSet && (calls(ASKS) || adds.stream().anyMatch(Cell::resultIsConsulted)));
   }
 
   private boolean calls(Names verbs) {

@@ -10,7 +10,7 @@ import org.apache.hadoop.mapred.TaskAttemptID;
 public sealed interface TaskSpec {
   TaskAttemptID attempt();
 
-  /** Returns how many threads the try may keep busy with the user's comparators, at any time. */
+  /** Returns how many threads the try may keep busy with the user's comparators, as of now. */
   IntSupplier parallelism();
 
   /** Maps a split. */

@@ -624,14 +624,10 @@ final class SelfishMappers {
   static class LooksUpAtFirstUse extends LineMapper {
     private static String home;
 
-    private static void lookUp() {
-      home = System.getenv("HOME");
-    }
-
     @Override
     Object convert(String line) {
       if (home == null) {
-        lookUp();
+        home = System.getenv("HOME");
       }
       return home + line;
     }
@@ -675,6 +671,42 @@ final class SelfishMappers {
       }
       line.getChars(0, line.length(), buffer, 0);
       return new String(buffer, 0, line.length());
+    }
+  }
+
+  @Expect(value = WORKERS, because = "SharesAHelperBetweenTexts")
+  static class SharesAHelperBetweenTexts extends LineMapper {
+    private static final Text LOWER = new Text();
+    private static final Text UPPER = new Text();
+
+    private static int width(Text text) {
+      return text.getLength();
+    }
+
+    @Override
+    Object convert(String line) {
+      LOWER.set(line.toLowerCase(Locale.ROOT));
+      int lower = width(LOWER);
+      UPPER.set(line.toUpperCase(Locale.ROOT));
+      return lower + width(UPPER);
+    }
+  }
+
+  @Expect(value = WORKERS, because = "LoadsATableAtFirstUse.words")
+  static class LoadsATableAtFirstUse extends Mapper<Object, Text, Object, Object> {
+    private static Set<String> words;
+
+    @Override
+    protected void map(Object offset, Text line, Context context)
+        throws IOException, InterruptedException {
+      if (words == null) {
+        Set<String> loaded = new HashSet<>();
+        for (String word : context.getConfiguration().getStrings("words")) {
+          loaded.add(word);
+        }
+        words = loaded;
+      }
+      context.write(line, words.contains(line.toString()));
     }
   }
 }

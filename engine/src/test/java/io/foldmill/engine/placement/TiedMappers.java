@@ -471,4 +471,60 @@ final class TiedMappers {
       return IDS.getNext();
     }
   }
+
+  @Expect(value = SERIAL, because = "WritesTheLastHeading.HEADING")
+  static class WritesTheLastHeading extends LineMapper {
+    private static final Text HEADING = new Text();
+
+    @Override
+    Object convert(String line) {
+      if (line.startsWith("#")) {
+        HEADING.set(line);
+      }
+      return HEADING;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "KeepsTheFirstLine.header")
+  static class KeepsTheFirstLine extends LineMapper {
+    private static String[] header;
+
+    @Override
+    Object convert(String line) {
+      if (header == null) {
+        header = line.split(",");
+      }
+      return header;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "OnlySeemsToReset.last")
+  static class OnlySeemsToReset extends LineMapper {
+    private static String last;
+
+    @Override
+    protected void setup(Context context) {
+      if (last == null) {
+        last = "";
+      }
+    }
+
+    @Override
+    Object convert(String line) {
+      String pair = last + line;
+      last = line;
+      return pair;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "KeepsAnAtomicMaximum.LONGEST")
+  static class KeepsAnAtomicMaximum extends LineMapper {
+    private static final AtomicInteger LONGEST = new AtomicInteger();
+
+    @Override
+    Object convert(String line) {
+      LONGEST.set(Math.max(LONGEST.get(), line.length()));
+      return LONGEST.get();
+    }
+  }
 }

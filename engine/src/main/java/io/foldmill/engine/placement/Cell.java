@@ -3,9 +3,11 @@ package io.foldmill.engine.placement;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -17,12 +19,12 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /**
- * A place that may hold a count, with the instructions that use it. The place is a static field, a
- * field of its object, all of an array's elements, or the inside of a library's object.
+ * A place that holds a value or a count, with the instructions that use it. The place is a static
+ * field, a field of its object, all of an array's elements, or the inside of a library's object.
  */
-final class RunningCount {
-  private static final Names GETTERS = new Names("get equals compareTo toString");
-  private static final Names SETTERS = new Names("set clear reset remove");
+final class Cell {
+  private static final Names GETTERS = new Names("get");
+  private static final Names SETTERS = new Names("set clear reset remove readFields");
   private static final Names PUTTERS = new Names("put");
   private static final Names STEPPERS =
       new Names(
@@ -31,21 +33,23 @@ final class RunningCount {
           getAndDecrement getAndAdd merge compute
           """);
 
+  private final List<AbstractInsnNode> accesses = new ArrayList<>();
   private final List<AbstractInsnNode> reads = new ArrayList<>();
   private final List<AbstractInsnNode> stores = new ArrayList<>();
 
   /** Returns the places that these instructions read or write. */
-  static Collection<RunningCount> among(Set<AbstractInsnNode> accesses) {
-    Map<String, RunningCount> places = new HashMap<>();
+  static Collection<Cell> among(Set<AbstractInsnNode> accesses) {
+    Map<String, Cell> places = new HashMap<>();
     for (AbstractInsnNode access : accesses) {
       String name = access instanceof FieldInsnNode field ? field.name : "";
-      places.putIfAbsent(name, new RunningCount());
+      places.putIfAbsent(name, new Cell());
       places.get(name).add(access);
     }
     return places.values();
   }
 
   void add(AbstractInsnNode access) {
+    accesses.add(access);
     int opcode = access.getOpcode();
     if (isStepper(access) || calls(access, SETTERS) || calls(access, PUTTERS)) {
       stores.add(access);
@@ -63,23 +67,43 @@ final class RunningCount {
   }
 
   /** Returns whether the code counts here, consults the count, and never sets it back. */
-  boolean runsOn() {
+  boolean countsOn() {
     // A map's first entry for a key sets nothing back.
     return !steps().isEmpty()
         && stores.stream().allMatch(store -> isStep(store) || calls(store, PUTTERS))
         && isConsulted();
   }
 
-  /** Returns whether a task may consult a single value that an earlier one left here. */
-  boolean isCarriedOver(CallGraph graph) {
-    return isConsulted() && new CarriedValue(graph, reads, stores).outlivesTask();
+  List<AbstractInsnNode> stores() {
+    return stores;
   }
 
-  /** Returns the type of the place if it is a field, and else that of the object around it. */
-  Type typeWithin(Type object) {
-    return !stores.isEmpty() && stores.get(0) instanceof FieldInsnNode store
-        ? Type.getType(store.desc)
-        : object;
+  /** Returns the stores that do not also read. */
+  List<AbstractInsnNode> overwrites() {
+    return stores.stream().filter(store -> !isStepper(store)).toList();
+  }
+
+  /** Returns all other accesses, unless they only keep a count that nothing depends on. */
+  Set<AbstractInsnNode> consultations() {
+    Set<AbstractInsnNode> others =
+        new HashSet<>(steps().isEmpty() || isConsulted() ? accesses : List.of());
+    overwrites().forEach(others::remove);
+    return others;
+  }
+
+  /** Returns whether it is a field of such a type. */
+  boolean isField(Predicate<Type> kind) {
+    return stores.stream()
+        .anyMatch(
+            store -> store instanceof FieldInsnNode field && kind.test(Type.getType(field.desc)));
+  }
+
+  /** Returns whether it is the inside of a library's object of such a type. */
+  boolean isInside(Predicate<Type> kind) {
+    return stores.stream()
+        .anyMatch(
+            store ->
+                store instanceof MethodInsnNode call && kind.test(Type.getObjectType(call.owner)));
   }
 
   /** Returns the stores that go on from what was there. */

@@ -1,0 +1,60 @@
+package io.foldmill.engine.placement;
+
+import java.util.HashSet;
+import java.util.Set;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.VarInsnNode;
+
+/**
+ * Finds code that fills a static at its first use, with what any task would put there. Keeping the
+ * first line as a header looks much the same, but takes something from the record.
+ */
+final class FirstUse {
+  private FirstUse() {}
+
+  /** Returns whether it is in an {@code if (field == null)} that uses nothing but settings. */
+  static boolean guards(AbstractInsnNode store, UserMethod method) {
+    InsnList code = method.code.instructions;
+    for (AbstractInsnNode at = store; at != null; at = at.getPrevious()) {
+      if (at instanceof JumpInsnNode test
+          && test.getOpcode() == Opcodes.IFNONNULL
+          && test.getPrevious().getOpcode() == Opcodes.GETSTATIC
+          && code.indexOf(test.label) > code.indexOf(store)) {
+        return usesOnly(settingsOf(method), test);
+      }
+    }
+    return false;
+  }
+
+  /** Returns whether a block reads no variables but these and its own. */
+  private static boolean usesOnly(Set<Integer> variables, JumpInsnNode test) {
+    for (AbstractInsnNode at = test; at != test.label; at = at.getNext()) {
+      if (at instanceof VarInsnNode access && access.getOpcode() >= Opcodes.ISTORE) {
+        variables.add(access.var);
+      } else if (at instanceof VarInsnNode access && !variables.contains(access.var)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Returns the variables that hold {@code this}, a task's context or its configuration. */
+  private static Set<Integer> settingsOf(UserMethod method) {
+    Set<Integer> variables = new HashSet<>();
+    int variable = 0;
+    if (!method.is(Opcodes.ACC_STATIC)) {
+      variables.add(variable++);
+    }
+    for (Type parameter : Type.getArgumentTypes(method.code.desc)) {
+      if (parameter.getClassName().matches("org\\.apache\\.hadoop.*(Context|Conf|Configuration)")) {
+        variables.add(variable);
+      }
+      variable += parameter.getSize();
+    }
+    return variables;
+  }
+}
