@@ -74,6 +74,10 @@ final class Cell {
         && isConsulted();
   }
 
+  List<AbstractInsnNode> reads() {
+    return reads;
+  }
+
   List<AbstractInsnNode> stores() {
     return stores;
   }

@@ -28,8 +28,6 @@ final class StaticUse {
 
   final UserField field;
   private final Types types;
-  private final List<FieldInsnNode> reads = new ArrayList<>();
-  private final List<FieldInsnNode> writes = new ArrayList<>();
   private final List<MethodInsnNode> calls = new ArrayList<>();
   private final Cell cell = new Cell();
   private Set<Holder> holders = Set.of();
@@ -41,14 +39,13 @@ final class StaticUse {
   }
 
   void add(FieldInsnNode access) {
-    (access.getOpcode() == Opcodes.GETSTATIC ? reads : writes).add(access);
     cell.add(access);
   }
 
   /** Returns whether it matters what is done to the field's object. */
   boolean holdsChangeableObject() {
     Type type = field.type();
-    return !reads.isEmpty()
+    return !cell.reads().isEmpty()
         && !types.isValue(type)
         && !types.isService(type)
         && !types.isSynchronizer(type)
@@ -88,18 +85,18 @@ final class StaticUse {
 
   /** Returns whether the field is assigned, or its object changed. */
   boolean changes() {
-    return !writes.isEmpty() || objectChanged;
+    return !cell.stores().isEmpty() || objectChanged;
   }
 
   /** Returns whether the code puts something there, rather than only reading or removing. */
   boolean fills() {
-    return !writes.isEmpty()
+    return !cell.stores().isEmpty()
         || (objectChanged && (!types.isContainer(field.type()) || calls(ADDS)));
   }
 
   /** Returns whether the code replaces the object or changes its settings. */
   boolean configures() {
-    return !writes.isEmpty() || calls(CONFIGURES);
+    return !cell.stores().isEmpty() || calls(CONFIGURES);
   }
 
   boolean reaches(Holder holder) {
@@ -119,13 +116,13 @@ final class StaticUse {
     if (types.isValue(type)) {
       return cell.countsOn();
     }
-    if (!objectChanged || !writes.stream().allMatch(this::followsTestForNull)) {
+    if (!objectChanged || !cell.stores().stream().allMatch(this::followsTestForNull)) {
       return false;
     }
     if (goesOnInside(tasks)) {
       return true;
     }
-    if (!writes.isEmpty() || calls(RESETS)) {
+    if (!cell.stores().isEmpty() || calls(RESETS)) {
       return false;
     }
     if (types.isAtomic(type)) {
@@ -135,10 +132,10 @@ final class StaticUse {
   }
 
   /** Such a write makes the object at its first use, and so only once. */
-  private boolean followsTestForNull(FieldInsnNode write) {
+  private boolean followsTestForNull(AbstractInsnNode write) {
     for (AbstractInsnNode at = write; at != null; at = at.getPrevious()) {
       boolean isTest = at.getOpcode() == Opcodes.IFNULL || at.getOpcode() == Opcodes.IFNONNULL;
-      if (isTest && reads.contains(at.getPrevious())) {
+      if (isTest && cell.reads().contains(at.getPrevious())) {
         return true;
       }
     }
@@ -149,13 +146,15 @@ final class StaticUse {
   private boolean goesOnInside(Reach tasks) {
     Set<AbstractInsnNode> accesses = ofHolders(holder -> holder.accesses);
     accesses.addAll(ofHolders(holder -> holder.calls));
+    Set<AbstractInsnNode> shownTo = ofHolders(holder -> holder.shownTo);
+    Set<AbstractInsnNode> handedTo = ofHolders(holder -> holder.handedTo);
     for (Cell inner : Cell.among(accesses)) {
       Set<AbstractInsnNode> uses = inner.consultations();
       if (isWritable(field.type()) || inner.isInside(this::isWritable)) {
-        uses.addAll(ofHolders(holder -> holder.shownTo));
+        uses.addAll(shownTo);
       }
       uses.removeIf(this::callsContainer);
-      if (carries(inner, uses, ofHolders(holder -> holder.handedTo), tasks)
+      if (carries(inner, uses, handedTo, tasks)
           || (inner.countsOn()
               && !inner.steps().stream().allMatch(tasks.graph()::runsOnlyInSetup))) {
         return true;
@@ -196,27 +195,27 @@ final class StaticUse {
 
   /** Returns whether each task assigns it while it sets up, and from then on only reads it. */
   boolean isSetting(Reach tasks) {
-    return !writes.isEmpty()
+    return !cell.stores().isEmpty()
         && !objectChanged
         && cell.steps().isEmpty()
-        && writes.stream().allMatch(tasks.graph()::runsOnlyInSetup);
+        && cell.stores().stream().allMatch(tasks.graph()::runsOnlyInSetup);
   }
 
   /** Returns whether it is a flag that the code consults and only ever turns one way. */
   boolean isOneWayFlag() {
     return field.type().getSort() == Type.BOOLEAN
-        && !reads.isEmpty()
+        && !cell.reads().isEmpty()
         && (onlyStores(Opcodes.ICONST_0) || onlyStores(Opcodes.ICONST_1));
   }
 
   /** Returns whether it holds a buffer that is there from the start, with nothing to be loaded. */
   boolean isFixedScratch() {
-    return writes.isEmpty() && types.isScratch(field.type());
+    return cell.stores().isEmpty() && types.isScratch(field.type());
   }
 
   private boolean onlyStores(int constant) {
-    return !writes.isEmpty()
-        && writes.stream().allMatch(write -> write.getPrevious().getOpcode() == constant);
+    return !cell.stores().isEmpty()
+        && cell.stores().stream().allMatch(write -> write.getPrevious().getOpcode() == constant);
   }
 
   /** A table that is loaded while a task sets up is the same for all, unless it is appended to. */
