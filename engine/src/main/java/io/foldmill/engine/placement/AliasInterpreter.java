@@ -77,6 +77,9 @@ final class AliasInterpreter extends BasicInterpreter {
     if (instruction.getOpcode() == AALOAD) {
       String array = first.getType().getDescriptor();
       Type unknown = BasicValue.REFERENCE_VALUE.getType();
+      if (!array.startsWith("[[")) { // To pick a row is not yet to read an element.
+        CallEffects.read(first, instruction);
+      }
       return element(array.startsWith("[") ? Type.getType(array.substring(1)) : unknown, first);
     }
     if (instruction.getOpcode() >= IALOAD && instruction.getOpcode() <= SALOAD) {

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.analysis.Analyzer;
 
 /**
@@ -62,6 +63,14 @@ final class Aliases {
       }
     }
     return reached;
+  }
+
+  /** Returns the same for a field that holds an array or a library's object, and else nothing. */
+  Set<Holder> ofLibraryObjectIn(FieldInsnNode access) {
+    UserField field = program.field(access);
+    return field == null || program.userType(field.type().getInternalName()) != null
+        ? Set.of()
+        : of(field);
   }
 
   Holder field(UserField field) {

@@ -2,17 +2,24 @@ package io.foldmill.engine.placement;
 
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.AbstractInsnNode;
 
-/** From where each method of a {@link Reach} is called. Making a lambda counts as calling it. */
+/**
+ * From where each method of a {@link Reach} is called. Making a lambda counts as calling it,
+ * because a library may do that next.
+ */
 final class CallGraph {
-  private static final Set<String> SETUP = Set.of("setup", "configure", "setConf", "<clinit>");
+  private static final Set<String> SETUP = Set.of("setup", "configure", "setConf");
+  private static final Set<String> CLEANUP = Set.of("cleanup", "close");
 
   private final Set<UserMethod> methods;
   private final Map<UserMethod, Map<AbstractInsnNode, UserMethod>> sites = new HashMap<>();
+
+  private final Map<AbstractInsnNode, UserMethod> owners = new HashMap<>();
 
   CallGraph(Set<UserMethod> methods) {
     this.methods = methods;
@@ -28,14 +35,23 @@ final class CallGraph {
     return sites.getOrDefault(method, Map.of());
   }
 
+  /** Returns those calls that can run outside class initialization. */
+  List<AbstractInsnNode> runningCallsTo(UserMethod method) {
+    return callsTo(method).keySet().stream().filter(site -> methodOf(site) != null).toList();
+  }
+
   /** Returns null for an instruction that the scan made up, such as the call behind a lambda. */
   @Nullable UserMethod methodOf(AbstractInsnNode instruction) {
-    for (UserMethod method : methods) {
-      if (method.code.instructions.contains(instruction)) {
-        return method;
+    if (owners.isEmpty()) {
+      for (UserMethod method : methods) {
+        method.code.instructions.forEach(own -> owners.put(own, method));
       }
     }
-    return null;
+    return owners.get(instruction);
+  }
+
+  static boolean isCleanup(UserMethod method) {
+    return CLEANUP.contains(method.code.name);
   }
 
   static boolean isSetup(UserMethod method) {
@@ -44,16 +60,15 @@ final class CallGraph {
 
   /** Returns whether an instruction runs only while a task sets up, and so not for its records. */
   boolean runsOnlyInSetup(AbstractInsnNode instruction) {
-    UserMethod method = methodOf(instruction);
-    return method != null && runsOnlyInSetup(method, new HashSet<>());
+    return runsOnlyInSetup(instruction, new HashSet<>());
   }
 
-  private boolean runsOnlyInSetup(UserMethod method, Set<UserMethod> seen) {
-    if (isSetup(method) || !seen.add(method)) {
-      return true;
+  private boolean runsOnlyInSetup(AbstractInsnNode instruction, Set<UserMethod> seen) {
+    UserMethod method = methodOf(instruction);
+    if (method == null || isSetup(method) || !seen.add(method)) {
+      return method != null;
     }
-    Map<AbstractInsnNode, UserMethod> calls = callsTo(method);
-    return !calls.isEmpty()
-        && calls.values().stream().allMatch(caller -> runsOnlyInSetup(caller, seen));
+    List<AbstractInsnNode> calls = runningCallsTo(method);
+    return !calls.isEmpty() && calls.stream().allMatch(call -> runsOnlyInSetup(call, seen));
   }
 }

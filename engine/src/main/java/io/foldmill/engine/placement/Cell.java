@@ -1,13 +1,11 @@
 package io.foldmill.engine.placement;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -20,12 +18,16 @@ import org.objectweb.asm.tree.VarInsnNode;
 
 /**
  * A place that holds a value or a count, with the instructions that use it. The place is a static
- * field, a field of its object, all of an array's elements, or the inside of a library's object.
+ * field, a field of its object, elements of an array, or the inside of a library's object.
  */
 final class Cell {
+  private static final Names BUFFERS = new Names("byte[] char[] java.nio.ByteBuffer");
   private static final Names GETTERS = new Names("get");
-  private static final Names SETTERS = new Names("set clear reset remove readFields");
+  private static final Names SETTERS = new Names("set clear reset delete replace readFields");
+  private static final Names EMPTIERS = new Names("clear reset delete fill");
   private static final Names PUTTERS = new Names("put");
+  private static final Names APPENDERS = new Names("append insert add offer push");
+  private static final Names EDITORS = new Names("remove poll pop sort shuffle reverse swap");
   private static final Names STEPPERS =
       new Names(
           """
@@ -33,36 +35,56 @@ final class Cell {
           getAndDecrement getAndAdd merge compute
           """);
 
+  private static final Set<Integer> ZEROS =
+      Set.of(
+          Opcodes.ACONST_NULL,
+          Opcodes.ICONST_0,
+          Opcodes.LCONST_0,
+          Opcodes.FCONST_0,
+          Opcodes.DCONST_0);
+
   private final List<AbstractInsnNode> accesses = new ArrayList<>();
   private final List<AbstractInsnNode> reads = new ArrayList<>();
   private final List<AbstractInsnNode> stores = new ArrayList<>();
 
-  /** Returns the places that these instructions read or write. */
-  static Collection<Cell> among(Set<AbstractInsnNode> accesses) {
-    Map<String, Cell> places = new HashMap<>();
+  /** The stores that do not depend on what was there. */
+  private final List<AbstractInsnNode> overwrites = new ArrayList<>();
+
+  Cell() {}
+
+  /** Takes, besides the accesses, the calls that write into it from outside. */
+  Cell(Set<AbstractInsnNode> accesses, Set<AbstractInsnNode> refills) {
+    accesses.stream().filter(access -> !refills.contains(access)).forEach(this::add);
+    stores.addAll(refills);
+    refills.stream().filter(refill -> !keepsTheRest(refill)).forEach(overwrites::add);
+  }
+
+  /** Returns a cell for each field that these instructions read or write. */
+  static List<Cell> ofFields(Set<AbstractInsnNode> accesses) {
+    Map<String, Cell> fields = new HashMap<>();
     for (AbstractInsnNode access : accesses) {
-      String name = access instanceof FieldInsnNode field ? field.name : "";
-      places.putIfAbsent(name, new Cell());
-      places.get(name).add(access);
+      if (access instanceof FieldInsnNode field) {
+        fields.computeIfAbsent(field.name + field.desc, unused -> new Cell()).add(access);
+      }
     }
-    return places.values();
+    return List.copyOf(fields.values());
   }
 
   void add(AbstractInsnNode access) {
     accesses.add(access);
     int opcode = access.getOpcode();
-    if (isStepper(access) || calls(access, SETTERS) || calls(access, PUTTERS)) {
+    if (keepsTheRest(access)) {
       stores.add(access);
     } else if (opcode == Opcodes.GETSTATIC
         || opcode == Opcodes.GETFIELD
         || isBetween(access, Opcodes.IALOAD, Opcodes.SALOAD)
         || calls(access, GETTERS)) {
       reads.add(access);
-    } else if (opcode == Opcodes.PUTSTATIC
-        || opcode == Opcodes.PUTFIELD
-        || isBetween(access, Opcodes.IASTORE, Opcodes.SASTORE)
-        || opcode == Opcodes.INVOKESTATIC) { // Such as Arrays.fill.
+    } else if (!(access instanceof MethodInsnNode)
+        || calls(access, SETTERS)
+        || calls(access, PUTTERS)) {
       stores.add(access);
+      overwrites.add(access);
     }
   }
 
@@ -70,44 +92,71 @@ final class Cell {
   boolean countsOn() {
     // A map's first entry for a key sets nothing back.
     return !steps().isEmpty()
-        && stores.stream().allMatch(store -> isStep(store) || calls(store, PUTTERS))
+        && stores.stream().allMatch(store -> isStep(store) || calls(store, PUTTERS) || adds(store))
         && isConsulted();
   }
 
-  List<AbstractInsnNode> reads() {
-    return reads;
+  boolean isRead() {
+    return !reads.isEmpty();
   }
 
   List<AbstractInsnNode> stores() {
     return stores;
   }
 
-  /** Returns the stores that do not also read. */
   List<AbstractInsnNode> overwrites() {
-    return stores.stream().filter(store -> !isStepper(store)).toList();
+    return overwrites;
   }
 
-  /** Returns all other accesses, unless they only keep a count that nothing depends on. */
+  /** Returns the accesses that look at it, unless they only keep a count that nothing needs. */
   Set<AbstractInsnNode> consultations() {
     Set<AbstractInsnNode> others =
         new HashSet<>(steps().isEmpty() || isConsulted() ? accesses : List.of());
-    overwrites().forEach(others::remove);
+    overwrites.forEach(others::remove);
+    others.removeIf(access -> adds(access) && !asksIfNew((MethodInsnNode) access));
+    others.removeIf(Cell::measuresWhatIsDeleted);
     return others;
   }
 
-  /** Returns whether it is a field of such a type. */
-  boolean isField(Predicate<Type> kind) {
-    return stores.stream()
-        .anyMatch(
-            store -> store instanceof FieldInsnNode field && kind.test(Type.getType(field.desc)));
+  /** Returns an access to the field that this cell is. */
+  FieldInsnNode field() {
+    return (FieldInsnNode) accesses.get(0);
   }
 
-  /** Returns whether it is the inside of a library's object of such a type. */
-  boolean isInside(Predicate<Type> kind) {
-    return stores.stream()
-        .anyMatch(
-            store ->
-                store instanceof MethodInsnNode call && kind.test(Type.getObjectType(call.owner)));
+  /** Returns whether the field is no buffer, which is only replaced by a larger one. */
+  boolean holdsData() {
+    return !isBuffer(Type.getType(field().desc));
+  }
+
+  /** Returns whether the field is assigned, if at all, only after a test for null. */
+  boolean isMadeOnce() {
+    return stores.stream().allMatch(this::followsTestForNull);
+  }
+
+  private boolean followsTestForNull(AbstractInsnNode store) {
+    for (AbstractInsnNode at = store; at != null; at = at.getPrevious()) {
+      if (isBetween(at, Opcodes.IFNULL, Opcodes.IFNONNULL) && reads.contains(at.getPrevious())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  static boolean isBuffer(Type type) {
+    return BUFFERS.include(type.getClassName());
+  }
+
+  static boolean replacesAnElement(AbstractInsnNode store) {
+    return isBetween(store, Opcodes.IASTORE, Opcodes.SASTORE);
+  }
+
+  /** Returns whether a store leaves an element, a text or a collection as a new one is. */
+  static boolean empties(AbstractInsnNode store) {
+    if (store instanceof MethodInsnNode call && !call.name.equals("setLength")) {
+      return EMPTIERS.include(call.name);
+    }
+    AbstractInsnNode value = store instanceof FieldInsnNode ? null : store.getPrevious();
+    return value != null && ZEROS.contains(value.getOpcode());
   }
 
   /** Returns the stores that go on from what was there. */
@@ -208,6 +257,25 @@ final class Cell {
 
   private static boolean isBetween(AbstractInsnNode instruction, int first, int last) {
     return instruction.getOpcode() >= first && instruction.getOpcode() <= last;
+  }
+
+  private static boolean keepsTheRest(AbstractInsnNode access) {
+    return isStepper(access) || calls(access, APPENDERS) || calls(access, EDITORS);
+  }
+
+  private static boolean adds(AbstractInsnNode access) {
+    return calls(access, APPENDERS) && !isStepper(access);
+  }
+
+  /** As in {@code text.delete(0, text.length())}. */
+  private static boolean measuresWhatIsDeleted(AbstractInsnNode access) {
+    return access instanceof MethodInsnNode call
+        && call.name.equals("length")
+        && calls(skip(call, 1), EMPTIERS);
+  }
+
+  private static boolean asksIfNew(MethodInsnNode add) {
+    return add.owner.endsWith("Set") && resultIsConsulted(add);
   }
 
   private static boolean isStepper(AbstractInsnNode access) {

@@ -23,7 +23,7 @@ final class Holder {
   /** The library calls and concatenations that get it as an argument, and leave it unchanged. */
   final Set<AbstractInsnNode> shownTo = new HashSet<>();
 
-  /** Where a field or a primitive element of it is read, and where anything writes into it. */
+  /** Where a field or an element of it is read, and where anything writes into it. */
   final Set<AbstractInsnNode> accesses = new HashSet<>();
 
   /** The types under which it is put into containers or arrays. */

@@ -147,6 +147,9 @@ final class Reach {
       }
       read(unread.remove());
     }
+    for (Lambda lambda : lambdas) {
+      linkCallsTo(lambda);
+    }
     if (instantiatesByReflection) {
       findUnansweredCall();
     }
@@ -329,6 +332,14 @@ final class Reach {
   private void link(Call call, UserMethod target) {
     graph.add(call.caller(), call.site(), target);
     add(target, running.contains(call.caller()));
+  }
+
+  private void linkCallsTo(Lambda lambda) {
+    for (Call call : callsByName.getOrDefault(lambda.site().name, List.of())) {
+      if (lambda.answers(program, call.callee())) {
+        graph.add(call.caller(), call.site(), lambda.body());
+      }
+    }
   }
 
   /** A method is read again when it turns out to run outside class initialization too. */

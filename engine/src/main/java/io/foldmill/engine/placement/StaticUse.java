@@ -1,17 +1,14 @@
 package io.foldmill.engine.placement;
 
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import java.util.function.Function;
-import org.apache.hadoop.io.Writable;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
-import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 
@@ -23,14 +20,13 @@ final class StaticUse {
   private static final Names ADDS = new Names("add put compute merge offer push");
   private static final Names ASKS = new Names("contains");
   private static final Names GUARDS = new Names("isEmpty");
-  private static final Names BUFFERS = new Names("byte[] char[] java.nio.ByteBuffer");
   private static final Names CONFIGURES = new Names("set apply");
 
   final UserField field;
   private final Types types;
   private final List<MethodInsnNode> calls = new ArrayList<>();
   private final Cell cell = new Cell();
-  private Set<Holder> holders = Set.of();
+  private @Nullable Aliases aliases;
   private boolean objectChanged;
 
   StaticUse(UserField field, Types types) {
@@ -45,7 +41,7 @@ final class StaticUse {
   /** Returns whether it matters what is done to the field's object. */
   boolean holdsChangeableObject() {
     Type type = field.type();
-    return !cell.reads().isEmpty()
+    return cell.isRead()
         && !types.isValue(type)
         && !types.isService(type)
         && !types.isSynchronizer(type)
@@ -53,8 +49,8 @@ final class StaticUse {
   }
 
   void follow(Aliases aliases) {
-    holders = aliases.of(field);
-    for (Holder holder : holders) {
+    this.aliases = aliases;
+    for (Holder holder : aliases.of(field)) {
       objectChanged |= holder.changed || (holder.dispatched && mayHideState());
       for (MethodInsnNode call : holder.calls) {
         if (call.owner.equals(field.type().getInternalName())) {
@@ -99,8 +95,9 @@ final class StaticUse {
     return !cell.stores().isEmpty() || calls(CONFIGURES);
   }
 
-  boolean reaches(Holder holder) {
-    return holders.contains(holder);
+  /** Returns whether the method may return the field's object, or a part of it. */
+  boolean isReturnedBy(UserMethod method) {
+    return aliases != null && aliases.of(field).contains(aliases.result(method));
   }
 
   /**
@@ -110,16 +107,18 @@ final class StaticUse {
    */
   boolean accumulates(Reach tasks) {
     Type type = field.type();
-    if (!isOneWayFlag() && carries(cell, cell.consultations(), Set.of(), tasks)) {
+    if (!isOneWayFlag()
+        && cell.holdsData()
+        && new CarriedValue(tasks.graph(), cell, Set.of()).mayReach(cell.consultations())) {
       return true;
     }
     if (types.isValue(type)) {
       return cell.countsOn();
     }
-    if (!objectChanged || !cell.stores().stream().allMatch(this::followsTestForNull)) {
+    if (aliases == null || !objectChanged || !cell.isMadeOnce()) {
       return false;
     }
-    if (goesOnInside(tasks)) {
+    if (new Contents(field, types, aliases, tasks.graph()).goOn()) {
       return true;
     }
     if (!cell.stores().isEmpty() || calls(RESETS)) {
@@ -129,68 +128,6 @@ final class StaticUse {
       return calls.stream().anyMatch(Cell::resultIsConsulted);
     }
     return types.is(type, Random.class) || (types.isContainer(type) && grows(tasks));
-  }
-
-  /** Such a write makes the object at its first use, and so only once. */
-  private boolean followsTestForNull(AbstractInsnNode write) {
-    for (AbstractInsnNode at = write; at != null; at = at.getPrevious()) {
-      boolean isTest = at.getOpcode() == Opcodes.IFNULL || at.getOpcode() == Opcodes.IFNONNULL;
-      if (isTest && cell.reads().contains(at.getPrevious())) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** Steps that only a task's set-up takes are those of loading a table. */
-  private boolean goesOnInside(Reach tasks) {
-    Set<AbstractInsnNode> accesses = ofHolders(holder -> holder.accesses);
-    accesses.addAll(ofHolders(holder -> holder.calls));
-    Set<AbstractInsnNode> shownTo = ofHolders(holder -> holder.shownTo);
-    Set<AbstractInsnNode> handedTo = ofHolders(holder -> holder.handedTo);
-    for (Cell inner : Cell.among(accesses)) {
-      Set<AbstractInsnNode> uses = inner.consultations();
-      if (isWritable(field.type()) || inner.isInside(this::isWritable)) {
-        uses.addAll(shownTo);
-      }
-      uses.removeIf(this::callsContainer);
-      if (carries(inner, uses, handedTo, tasks)
-          || (inner.countsOn()
-              && !inner.steps().stream().allMatch(tasks.graph()::runsOnlyInSetup))) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private boolean carries(
-      Cell place, Set<AbstractInsnNode> uses, Set<AbstractInsnNode> handOvers, Reach tasks) {
-    boolean holdsData =
-        place.isField(type -> !isBuffer(type))
-            || place.isInside(type -> types.isAtomic(type) || isWritable(type));
-    return holdsData && new CarriedValue(tasks.graph(), place, handOvers).mayReach(uses);
-  }
-
-  /** One that is replaced by a larger one now and then carries no value. */
-  private static boolean isBuffer(Type type) {
-    return BUFFERS.include(type.getClassName());
-  }
-
-  /** Such a call moves the object, and reads nothing in it. */
-  private boolean callsContainer(AbstractInsnNode use) {
-    return use instanceof MethodInsnNode call
-        && types.isContainer(Type.getObjectType(call.owner))
-        && !types.isAtomic(Type.getObjectType(call.owner));
-  }
-
-  private boolean isWritable(Type type) {
-    return types.is(type, Writable.class);
-  }
-
-  private Set<AbstractInsnNode> ofHolders(Function<Holder, Set<? extends AbstractInsnNode>> part) {
-    Set<AbstractInsnNode> all = new HashSet<>();
-    holders.forEach(holder -> all.addAll(part.apply(holder)));
-    return all;
   }
 
   /** Returns whether each task assigns it while it sets up, and from then on only reads it. */
@@ -204,7 +141,7 @@ final class StaticUse {
   /** Returns whether it is a flag that the code consults and only ever turns one way. */
   boolean isOneWayFlag() {
     return field.type().getSort() == Type.BOOLEAN
-        && !cell.reads().isEmpty()
+        && cell.isRead()
         && (onlyStores(Opcodes.ICONST_0) || onlyStores(Opcodes.ICONST_1));
   }
 

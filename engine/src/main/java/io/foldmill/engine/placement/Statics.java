@@ -12,7 +12,6 @@ import org.objectweb.asm.tree.FieldInsnNode;
 /** The user's static fields that a body of code uses, and how. */
 final class Statics {
   private final Map<UserField, StaticUse> uses = new LinkedHashMap<>();
-  private @Nullable Aliases aliases;
 
   Statics(Program program, Types types, Reach reach) {
     for (UserMethod method : reach.running()) {
@@ -25,6 +24,7 @@ final class Statics {
         }
       }
     }
+    Aliases aliases = null;
     for (StaticUse use : uses.values()) {
       if (use.holdsChangeableObject()) {
         aliases = aliases == null ? Aliases.in(program, types, reach) : aliases;
@@ -64,10 +64,5 @@ final class Statics {
       }
     }
     return changed;
-  }
-
-  /** Returns whether the method may return the field's object, or a part of it. */
-  boolean isReturnedBy(StaticUse use, UserMethod method) {
-    return aliases != null && use.reaches(aliases.result(method));
   }
 }

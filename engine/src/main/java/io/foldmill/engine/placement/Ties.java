@@ -178,11 +178,10 @@ final class Ties {
     if (!reach.isComplete()) {
       return true;
     }
-    Statics outside = new Statics(scan.program, scan.types, reach);
-    StaticUse use = outside.of(field);
+    StaticUse use = new Statics(scan.program, scan.types, reach).of(field);
     return use == null
         || (scan.types.isTool(type) ? use.configures() : use.changes())
-        || users.stream().anyMatch(user -> outside.isReturnedBy(use, user));
+        || users.stream().anyMatch(use::isReturnedBy);
   }
 
   /** Returns whether a method is another job's task, which sets the field for itself. */

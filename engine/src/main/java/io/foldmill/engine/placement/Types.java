@@ -143,6 +143,11 @@ final class Types {
     return has(type, ATOMICS);
   }
 
+  /** Returns whether such an object stands for one number, text or record that can be replaced. */
+  boolean holdsOneValue(Type type) {
+    return has(type, BUFFERS) || isAtomic(type);
+  }
+
   /** Returns whether a library would only read a parameter of this type. */
   boolean isData(Type type) {
     boolean untyped = type.getSort() == Type.ARRAY || isObject(type);

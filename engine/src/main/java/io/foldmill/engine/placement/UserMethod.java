@@ -20,9 +20,10 @@ final class UserMethod {
     return (code.access & flags) != 0;
   }
 
-  void analyze(Analyzer<?> analyzer) {
+  <A extends Analyzer<?>> A analyze(A analyzer) {
     try {
       analyzer.analyze(Type.getInternalName(owner.type), code);
+      return analyzer;
     } catch (AnalyzerException e) {
       throw new IllegalStateException(this + " cannot be followed", e);
     }

@@ -10,6 +10,7 @@ import java.text.SimpleDateFormat;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Calendar;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -20,7 +21,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.IntSupplier;
 import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
@@ -253,6 +253,7 @@ final class SelfishMappers {
 
           @Override
           public String parse(String line) {
+            buffer.setLength(0);
             return buffer.append(line).toString();
           }
         };
@@ -263,18 +264,21 @@ final class SelfishMappers {
     }
   }
 
-  @Expect(value = WORKERS, because = "NEXT")
+  @Expect(value = WORKERS, because = "TRIM")
   static class UsesAStatefulLambda extends LineMapper {
-    static final IntSupplier NEXT = counter();
+    static final Function<String, String> TRIM = trimmer();
 
-    static IntSupplier counter() {
-      int[] count = {0};
-      return () -> count[0]++;
+    static Function<String, String> trimmer() {
+      Text scratch = new Text();
+      return line -> {
+        scratch.set(line.trim());
+        return scratch.toString();
+      };
     }
 
     @Override
     Object convert(String line) throws Exception {
-      return NEXT.getAsInt();
+      return TRIM.apply(line);
     }
   }
 
@@ -707,6 +711,151 @@ final class SelfishMappers {
         words = loaded;
       }
       context.write(line, words.contains(line.toString()));
+    }
+  }
+
+  @Expect(value = WORKERS, because = "SplitsIntoAnArray.COLUMNS")
+  static class SplitsIntoAnArray extends LineMapper {
+    private static final String[] COLUMNS = new String[3];
+
+    @Override
+    Object convert(String line) {
+      for (int i = 0; i < 3; i++) {
+        COLUMNS[i] = line.substring(i);
+      }
+      return String.join(",", COLUMNS);
+    }
+  }
+
+  @Expect(value = WORKERS, because = "FillsEachSlot.ROW")
+  static class FillsEachSlot extends LineMapper {
+    private static final String[] ROW = new String[2];
+
+    @Override
+    Object convert(String line) {
+      ROW[0] = line;
+      String first = ROW[0];
+      ROW[1] = first.trim();
+      return String.join(",", ROW);
+    }
+  }
+
+  @Expect(value = WORKERS, because = "MeasuresEditDistance.COST")
+  static class MeasuresEditDistance extends LineMapper {
+    private static final int[][] COST = new int[99][99];
+
+    @Override
+    Object convert(String line) {
+      for (int i = 0; i <= line.length(); i++) {
+        COST[i][0] = i;
+        COST[0][i] = i;
+      }
+      for (int i = 1; i <= line.length(); i++) {
+        for (int j = 1; j <= line.length(); j++) {
+          COST[i][j] = Math.min(COST[i - 1][j], COST[i][j - 1]) + 1;
+        }
+      }
+      return COST[line.length()][line.length()];
+    }
+  }
+
+  @Expect(value = WORKERS, because = "ZeroesItsCountsAfterUse.LETTERS")
+  static class ZeroesItsCountsAfterUse extends LineMapper {
+    private static final int[] LETTERS = new int[128];
+
+    @Override
+    Object convert(String line) {
+      for (char letter : line.toCharArray()) {
+        LETTERS[letter]++;
+      }
+      String counts = Arrays.toString(LETTERS);
+      for (int i = 0; i < 128; i++) {
+        LETTERS[i] = 0;
+      }
+      return counts;
+    }
+  }
+
+  @Expect(value = WORKERS, because = "EmptiesABuilderFirst.OUT")
+  static class EmptiesABuilderFirst extends LineMapper {
+    private static final StringBuilder OUT = new StringBuilder();
+
+    @Override
+    Object convert(String line) {
+      OUT.delete(0, OUT.length());
+      return OUT.append(line).append(1).toString();
+    }
+  }
+
+  @Expect(value = WORKERS, because = "EmptiesABuilderLast.OUT")
+  static class EmptiesABuilderLast extends LineMapper {
+    private static final StringBuilder OUT = new StringBuilder();
+
+    private static String take() {
+      String all = OUT.toString();
+      OUT.setLength(0);
+      return all;
+    }
+
+    @Override
+    Object convert(String line) {
+      for (String word : line.split(" ")) {
+        OUT.append(word);
+      }
+      return take();
+    }
+  }
+
+  @Expect(value = WORKERS, because = "ClearsAListFirst.WORDS")
+  static class ClearsAListFirst extends LineMapper {
+    private static final List<String> WORDS = new ArrayList<>();
+
+    @Override
+    Object convert(String line) {
+      WORDS.clear();
+      Collections.addAll(WORDS, line.split(" "));
+      Collections.sort(WORDS);
+      return WORDS.get(0);
+    }
+  }
+
+  @Expect(value = WORKERS, because = "GroupsUntilItsCleanup.GROUPS")
+  static class GroupsUntilItsCleanup extends LineMapper {
+    private static final Map<Integer, List<String>> GROUPS = new HashMap<>();
+
+    @Override
+    protected void cleanup(Context context) throws IOException, InterruptedException {
+      for (List<String> group : GROUPS.values()) {
+        context.write(group.get(0), group.size());
+      }
+      GROUPS.clear();
+    }
+
+    @Override
+    Object convert(String line) {
+      GROUPS.computeIfAbsent(line.length(), length -> new ArrayList<>()).add(line);
+      return line;
+    }
+  }
+
+  @Expect(value = WORKERS, because = "RefillsBothTexts.PAIR")
+  static class RefillsBothTexts extends LineMapper {
+    private static final Pair PAIR = new Pair();
+
+    static class Pair {
+      private final Text heading = new Text();
+      private final Text row = new Text();
+    }
+
+    private static int fill(Text text, String line) {
+      text.set(line);
+      return text.getLength();
+    }
+
+    @Override
+    Object convert(String line) {
+      int width = fill(PAIR.row, line) + PAIR.row.getLength();
+      return width + fill(PAIR.heading, line) + " " + PAIR.heading;
     }
   }
 }

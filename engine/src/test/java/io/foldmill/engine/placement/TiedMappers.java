@@ -3,8 +3,10 @@ package io.foldmill.engine.placement;
 import static io.foldmill.Placement.SERIAL;
 
 import java.text.SimpleDateFormat;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
@@ -15,6 +17,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntSupplier;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
 
@@ -525,6 +528,168 @@ final class TiedMappers {
     Object convert(String line) {
       LONGEST.set(Math.max(LONGEST.get(), line.length()));
       return LONGEST.get();
+    }
+  }
+
+  @Expect(value = SERIAL, because = "FillsInEmptyColumns.ABOVE")
+  static class FillsInEmptyColumns extends LineMapper {
+    private static final String[] ABOVE = new String[3];
+
+    @Override
+    Object convert(String line) {
+      String[] columns = line.split(",");
+      for (int i = 0; i < 3; i++) {
+        if (!columns[i].isEmpty()) {
+          ABOVE[i] = columns[i];
+        }
+      }
+      return String.join(",", ABOVE);
+    }
+  }
+
+  @Expect(value = SERIAL, because = "KeepsTheHeadingInASlot.ROW")
+  static class KeepsTheHeadingInASlot extends LineMapper {
+    private static final String[] ROW = new String[2];
+
+    @Override
+    Object convert(String line) {
+      ROW[1] = line;
+      if (line.startsWith("#")) {
+        ROW[0] = line;
+      }
+      return ROW[0] + ROW[1];
+    }
+  }
+
+  @Expect(value = SERIAL, because = "KeepsTheLongestInAnArray.LONGEST")
+  static class KeepsTheLongestInAnArray extends LineMapper {
+    private static final int[] LONGEST = new int[128];
+
+    @Override
+    Object convert(String line) {
+      int first = line.charAt(0);
+      return LONGEST[first] = Math.max(LONGEST[first], line.length());
+    }
+  }
+
+  @Expect(value = SERIAL, because = "KeepsTheHeadingUnderAKey.ROW")
+  static class KeepsTheHeadingUnderAKey extends LineMapper {
+    private static final Map<String, String> ROW = new HashMap<>();
+
+    @Override
+    Object convert(String line) {
+      ROW.put("line", line);
+      if (line.startsWith("#")) {
+        ROW.put("heading", line);
+      }
+      return ROW.get("heading") + ROW.get("line");
+    }
+  }
+
+  @Expect(value = SERIAL, because = "JoinsContinuedLines.PENDING")
+  static class JoinsContinuedLines extends LineMapper {
+    private static final StringBuilder PENDING = new StringBuilder();
+
+    @Override
+    Object convert(String line) {
+      PENDING.append(line);
+      if (line.endsWith("+")) {
+        return "";
+      }
+      String whole = PENDING.toString();
+      PENDING.setLength(0);
+      return whole;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "AppendsToAText.SO_FAR")
+  static class AppendsToAText extends LineMapper {
+    private static final Text SO_FAR = new Text();
+
+    @Override
+    Object convert(String line) {
+      SO_FAR.append(new Text(line).getBytes(), 0, 1);
+      return SO_FAR;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "GathersParagraphs.LINES")
+  static class GathersParagraphs extends LineMapper {
+    private static final List<String> LINES = new ArrayList<>();
+
+    @Override
+    Object convert(String line) {
+      if (!line.isEmpty()) {
+        LINES.add(line);
+        return "";
+      }
+      List<String> paragraph = new ArrayList<>(LINES);
+      LINES.clear();
+      return paragraph;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "DropsRepeatsInAnObject.FILTER")
+  static class DropsRepeatsInAnObject extends LineMapper {
+    private static final Filter FILTER = new Filter();
+
+    static class Filter {
+      private final Set<String> seen = new HashSet<>();
+    }
+
+    @Override
+    Object convert(String line) {
+      return FILTER.seen.add(line) ? line : "";
+    }
+  }
+
+  @Expect(value = SERIAL, because = "KeepsOneOfTwoTexts.PAIR")
+  static class KeepsOneOfTwoTexts extends LineMapper {
+    private static final Pair PAIR = new Pair();
+
+    static class Pair {
+      private final Text heading = new Text();
+      private final Text row = new Text();
+    }
+
+    @Override
+    Object convert(String line) {
+      PAIR.row.set(line);
+      if (line.startsWith("#")) {
+        PAIR.heading.set(line);
+      }
+      return PAIR.heading + " " + PAIR.row;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "NumbersInALambda.NEXT")
+  static class NumbersInALambda extends LineMapper {
+    private static final IntSupplier NEXT = counter();
+
+    static IntSupplier counter() {
+      int[] count = {0};
+      return () -> count[0]++;
+    }
+
+    @Override
+    Object convert(String line) {
+      return NEXT.getAsInt();
+    }
+  }
+
+  @Expect(value = SERIAL, because = "NumbersInALambdaFromSetup.next")
+  static class NumbersInALambdaFromSetup extends LineMapper {
+    private static int next;
+    private IntSupplier ids;
+
+    @Override
+    protected void setup(Context context) {
+      ids = () -> next = Math.max(next, 1) * 2;
+    }
+
+    @Override
+    Object convert(String line) {
+      return ids.getAsInt();
     }
   }
 }
