@@ -158,7 +158,7 @@ final class CallEffects {
     Type declared = Type.getArgumentTypes(call.desc)[position];
     if (library.changesArgument(call, position, argument.getType())) {
       change(argument, call);
-    } else {
+    } else if (!call.name.equals("requireNonNull")) { // As javac puts before a method reference.
       show(argument, call);
     }
     if (library.exposesArguments(call)) {

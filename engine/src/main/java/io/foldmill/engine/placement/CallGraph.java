@@ -1,10 +1,13 @@
 package io.foldmill.engine.placement;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.AbstractInsnNode;
 
@@ -51,7 +54,7 @@ final class CallGraph {
   }
 
   static boolean isCleanup(UserMethod method) {
-    return CLEANUP.contains(method.code.name);
+    return CLEANUP.contains(method.code.name) && new Callbacks(method.owner).include(method);
   }
 
   static boolean isSetup(UserMethod method) {
@@ -60,15 +63,27 @@ final class CallGraph {
 
   /** Returns whether an instruction runs only while a task sets up, and so not for its records. */
   boolean runsOnlyInSetup(AbstractInsnNode instruction) {
-    return runsOnlyInSetup(instruction, new HashSet<>());
+    return runsOnlyInSetupOr((at, method) -> false, instruction);
   }
 
-  private boolean runsOnlyInSetup(AbstractInsnNode instruction, Set<UserMethod> seen) {
-    UserMethod method = methodOf(instruction);
-    if (method == null || isSetup(method) || !seen.add(method)) {
-      return method != null;
+  /** Returns whether each way to an instruction leads through set-up or through such a place. */
+  boolean runsOnlyInSetupOr(
+      BiPredicate<AbstractInsnNode, UserMethod> place, AbstractInsnNode instruction) {
+    Set<UserMethod> seen = new HashSet<>();
+    for (Deque<AbstractInsnNode> open = new ArrayDeque<>(List.of(instruction)); !open.isEmpty(); ) {
+      AbstractInsnNode at = open.remove();
+      UserMethod method = methodOf(at);
+      if (method == null) {
+        return false;
+      }
+      if (!isSetup(method) && !place.test(at, method) && seen.add(method)) {
+        List<AbstractInsnNode> calls = runningCallsTo(method);
+        if (calls.isEmpty()) {
+          return false; // Hadoop calls it.
+        }
+        open.addAll(calls);
+      }
     }
-    List<AbstractInsnNode> calls = runningCallsTo(method);
-    return !calls.isEmpty() && calls.stream().allMatch(call -> runsOnlyInSetup(call, seen));
+    return true;
   }
 }

@@ -1,8 +1,8 @@
 package io.foldmill.engine.placement;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.objectweb.asm.tree.AbstractInsnNode;
 
@@ -14,24 +14,47 @@ import org.objectweb.asm.tree.AbstractInsnNode;
  * @param handOvers the calls that hand the cell's object to a method of the user's
  */
 record CarriedValue(CallGraph graph, Cell cell, Set<AbstractInsnNode> handOvers) {
-  /** Returns whether records change the cell, and one of these uses may see an earlier task's. */
-  boolean mayReach(Collection<AbstractInsnNode> uses) {
+  /**
+   * Returns whether records change the cell, and a use of it may see an earlier task's value.
+   *
+   * @param shown the calls that get the whole object, and so use the cell too
+   */
+  boolean isCarried(Set<AbstractInsnNode> shown) {
     return !cell.stores().stream().allMatch(this::isSameForAllTasks)
-        && !new Overwrites(graph, cell.overwrites(), handOvers).precede(uses)
+        && mayBeOld(shown)
         && !isEmptiedAfterUse();
   }
 
+  /** Returns whether a task may find in the cell the object that the task before it used. */
+  boolean keepsItsObject() {
+    return cell.stores().isEmpty() || mayBeOld(Set.of());
+  }
+
+  private boolean mayBeOld(Set<AbstractInsnNode> shown) {
+    return !new Overwrites(graph, cell.overwrites(), handOvers, Map.of())
+        .precede(cell.consultations(shown));
+  }
+
   private boolean isSameForAllTasks(AbstractInsnNode store) {
-    UserMethod method = graph.methodOf(store);
-    return method == null || graph.runsOnlyInSetup(store) || FirstUse.guards(store, method);
+    AbstractInsnNode place = Lambda.placeOf(store);
+    UserMethod method = graph.methodOf(place);
+    if (method == null) {
+      return true;
+    }
+    Access kind = Access.of(store);
+    boolean isEntry =
+        kind == Access.APPEND || kind == Access.PUT || Access.replacesAnElement(store);
+    return isEntry
+        ? graph.runsOnlyInSetupOr(FirstUse::guardsATable, place)
+        : graph.runsOnlyInSetup(place) || FirstUse.guards(place, method);
   }
 
   private boolean isEmptiedAfterUse() {
-    List<AbstractInsnNode> emptying = cell.stores().stream().filter(Cell::empties).toList();
+    List<AbstractInsnNode> emptying = cell.stores().stream().filter(Access::empties).toList();
     List<AbstractInsnNode> filling = new ArrayList<>(cell.stores());
     filling.removeAll(emptying);
     return !emptying.isEmpty()
         && !filling.isEmpty()
-        && new Overwrites(graph, emptying, handOvers).follow(filling);
+        && new Overwrites(graph, emptying, handOvers, cell.jumpsIfEmpty()).follow(filling);
   }
 }

@@ -22,32 +22,13 @@ import org.objectweb.asm.tree.VarInsnNode;
  */
 final class Cell {
   private static final Names BUFFERS = new Names("byte[] char[] java.nio.ByteBuffer");
-  private static final Names GETTERS = new Names("get");
-  private static final Names SETTERS = new Names("set clear reset delete replace readFields");
-  private static final Names EMPTIERS = new Names("clear reset delete fill");
-  private static final Names PUTTERS = new Names("put");
-  private static final Names APPENDERS = new Names("append insert add offer push");
-  private static final Names EDITORS = new Names("remove poll pop sort shuffle reverse swap");
-  private static final Names STEPPERS =
-      new Names(
-          """
-          increment decrement incrementAndGet decrementAndGet addAndGet getAndIncrement
-          getAndDecrement getAndAdd merge compute
-          """);
-
-  private static final Set<Integer> ZEROS =
-      Set.of(
-          Opcodes.ACONST_NULL,
-          Opcodes.ICONST_0,
-          Opcodes.LCONST_0,
-          Opcodes.FCONST_0,
-          Opcodes.DCONST_0);
+  private static final Names SIZES = new Names("isEmpty size length");
 
   private final List<AbstractInsnNode> accesses = new ArrayList<>();
   private final List<AbstractInsnNode> reads = new ArrayList<>();
   private final List<AbstractInsnNode> stores = new ArrayList<>();
 
-  /** The stores that do not depend on what was there. */
+  /** The stores that leave nothing of what was there. */
   private final List<AbstractInsnNode> overwrites = new ArrayList<>();
 
   Cell() {}
@@ -56,7 +37,11 @@ final class Cell {
   Cell(Set<AbstractInsnNode> accesses, Set<AbstractInsnNode> refills) {
     accesses.stream().filter(access -> !refills.contains(access)).forEach(this::add);
     stores.addAll(refills);
-    refills.stream().filter(refill -> !keepsTheRest(refill)).forEach(overwrites::add);
+    for (AbstractInsnNode refill : refills) {
+      if (Access.of(refill) != Access.APPEND && Access.of(refill) != Access.EDIT) {
+        overwrites.add(refill);
+      }
+    }
   }
 
   /** Returns a cell for each field that these instructions read or write. */
@@ -72,18 +57,13 @@ final class Cell {
 
   void add(AbstractInsnNode access) {
     accesses.add(access);
-    int opcode = access.getOpcode();
-    if (keepsTheRest(access)) {
-      stores.add(access);
-    } else if (opcode == Opcodes.GETSTATIC
-        || opcode == Opcodes.GETFIELD
-        || isBetween(access, Opcodes.IALOAD, Opcodes.SALOAD)
-        || calls(access, GETTERS)) {
+    Access kind = Access.of(access);
+    if (kind == Access.READ) {
       reads.add(access);
-    } else if (!(access instanceof MethodInsnNode)
-        || calls(access, SETTERS)
-        || calls(access, PUTTERS)) {
+    } else if (kind.stores()) {
       stores.add(access);
+    }
+    if (kind.overwrites()) {
       overwrites.add(access);
     }
   }
@@ -92,7 +72,7 @@ final class Cell {
   boolean countsOn() {
     // A map's first entry for a key sets nothing back.
     return !steps().isEmpty()
-        && stores.stream().allMatch(store -> isStep(store) || calls(store, PUTTERS) || adds(store))
+        && overwrites.stream().allMatch(store -> isStep(store) || Access.of(store) == Access.PUT)
         && isConsulted();
   }
 
@@ -108,17 +88,37 @@ final class Cell {
     return overwrites;
   }
 
-  /** Returns the accesses that look at it, unless they only keep a count that nothing needs. */
-  Set<AbstractInsnNode> consultations() {
-    Set<AbstractInsnNode> others =
-        new HashSet<>(steps().isEmpty() || isConsulted() ? accesses : List.of());
-    overwrites.forEach(others::remove);
-    others.removeIf(access -> adds(access) && !asksIfNew((MethodInsnNode) access));
-    others.removeIf(Cell::measuresWhatIsDeleted);
-    return others;
+  /**
+   * Returns the accesses that look at it, unless they only keep a count that nothing needs.
+   *
+   * @param shown the calls that get the whole object, which are among the result
+   */
+  Set<AbstractInsnNode> consultations(Set<AbstractInsnNode> shown) {
+    boolean matters = !shown.isEmpty() || steps().isEmpty() || isConsulted();
+    Set<AbstractInsnNode> uses = new HashSet<>(matters ? accesses : List.of());
+    overwrites.forEach(uses::remove);
+    uses.removeIf(use -> Access.of(use) == Access.APPEND && !asksIfNew((MethodInsnNode) use));
+    uses.removeIf(use -> Access.deletesToTheEnd(use.getNext()));
+    uses.addAll(shown);
+    return uses;
   }
 
-  /** Returns an access to the field that this cell is. */
+  /** Returns the jumps that test whether it is empty, each with where it leads if so. */
+  Map<AbstractInsnNode, AbstractInsnNode> jumpsIfEmpty() {
+    Map<AbstractInsnNode, AbstractInsnNode> jumps = new HashMap<>();
+    for (AbstractInsnNode access : accesses) {
+      if (access instanceof MethodInsnNode call
+          && SIZES.include(call.name)
+          && call.getNext() instanceof JumpInsnNode test
+          && isBetween(test, Opcodes.IFEQ, Opcodes.IFLE)) {
+        boolean jumpsAtZero = test.getOpcode() == Opcodes.IFEQ || test.getOpcode() == Opcodes.IFLE;
+        jumps.put(test, jumpsAtZero == call.desc.equals("()I") ? test.label : test.getNext());
+      }
+    }
+    return jumps;
+  }
+
+  /** Returns an access to the field, for a cell that is one. */
   FieldInsnNode field() {
     return (FieldInsnNode) accesses.get(0);
   }
@@ -128,35 +128,8 @@ final class Cell {
     return !isBuffer(Type.getType(field().desc));
   }
 
-  /** Returns whether the field is assigned, if at all, only after a test for null. */
-  boolean isMadeOnce() {
-    return stores.stream().allMatch(this::followsTestForNull);
-  }
-
-  private boolean followsTestForNull(AbstractInsnNode store) {
-    for (AbstractInsnNode at = store; at != null; at = at.getPrevious()) {
-      if (isBetween(at, Opcodes.IFNULL, Opcodes.IFNONNULL) && reads.contains(at.getPrevious())) {
-        return true;
-      }
-    }
-    return false;
-  }
-
   static boolean isBuffer(Type type) {
     return BUFFERS.include(type.getClassName());
-  }
-
-  static boolean replacesAnElement(AbstractInsnNode store) {
-    return isBetween(store, Opcodes.IASTORE, Opcodes.SASTORE);
-  }
-
-  /** Returns whether a store leaves an element, a text or a collection as a new one is. */
-  static boolean empties(AbstractInsnNode store) {
-    if (store instanceof MethodInsnNode call && !call.name.equals("setLength")) {
-      return EMPTIERS.include(call.name);
-    }
-    AbstractInsnNode value = store instanceof FieldInsnNode ? null : store.getPrevious();
-    return value != null && ZEROS.contains(value.getOpcode());
   }
 
   /** Returns the stores that go on from what was there. */
@@ -234,7 +207,8 @@ final class Cell {
 
   static boolean resultIsConsulted(MethodInsnNode call) {
     AbstractInsnNode next = call.getNext();
-    boolean dropped = next == null || isBetween(next, Opcodes.POP, Opcodes.POP2);
+    boolean dropped =
+        next == null ? !Lambda.passesResultOn(call) : isBetween(next, Opcodes.POP, Opcodes.POP2);
     return !call.desc.endsWith("V") && !dropped && !isPacing(call);
   }
 
@@ -259,30 +233,11 @@ final class Cell {
     return instruction.getOpcode() >= first && instruction.getOpcode() <= last;
   }
 
-  private static boolean keepsTheRest(AbstractInsnNode access) {
-    return isStepper(access) || calls(access, APPENDERS) || calls(access, EDITORS);
-  }
-
-  private static boolean adds(AbstractInsnNode access) {
-    return calls(access, APPENDERS) && !isStepper(access);
-  }
-
-  /** As in {@code text.delete(0, text.length())}. */
-  private static boolean measuresWhatIsDeleted(AbstractInsnNode access) {
-    return access instanceof MethodInsnNode call
-        && call.name.equals("length")
-        && calls(skip(call, 1), EMPTIERS);
-  }
-
   private static boolean asksIfNew(MethodInsnNode add) {
     return add.owner.endsWith("Set") && resultIsConsulted(add);
   }
 
   private static boolean isStepper(AbstractInsnNode access) {
-    return access instanceof MethodInsnNode call && STEPPERS.include(call.name);
-  }
-
-  private static boolean calls(AbstractInsnNode access, Names verbs) {
-    return access instanceof MethodInsnNode call && verbs.includeVerbOf(call.name);
+    return Access.of(access) == Access.STEP;
   }
 }

@@ -1,6 +1,5 @@
 package io.foldmill.engine.placement;
 
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -17,11 +16,17 @@ import org.objectweb.asm.tree.MethodInsnNode;
 
 /** Looks for a count or a carried value inside the object of a static field, cell by cell. */
 final class Contents {
+  /** A call through one of these, such as toString, looks at the whole object. */
+  private static final Names SUPERTYPES =
+      new Names("java/lang/Object java/lang/Comparable java/lang/CharSequence java/lang/Iterable");
+
+  /** What a cache is asked. */
+  private static final Names LOOK_UPS = new Names("get contains size is remove");
+
   private final Type type;
   private final Types types;
   private final Aliases aliases;
   private final CallGraph graph;
-  private final Slots slots;
   private final Set<Holder> holders;
 
   Contents(UserField field, Types types, Aliases aliases, CallGraph graph) {
@@ -29,7 +34,6 @@ final class Contents {
     this.types = types;
     this.aliases = aliases;
     this.graph = graph;
-    this.slots = new Slots(graph);
     this.holders = aliases.of(field);
   }
 
@@ -46,12 +50,13 @@ final class Contents {
             ? withoutMoves(only(isOfWhole, all(holder -> holder.shownTo)))
             : Set.of();
     for (Cell member : members) {
-      if (counts(member) || (member.holdsData() && carries(member, written, handOvers))) {
+      CarriedValue carried = new CarriedValue(graph, member, handOvers);
+      if (counts(member) || (member.holdsData() && carried.isCarried(written))) {
         return true;
       }
       Predicate<AbstractInsnNode> isOfPart = workOn(member)::contains;
       Part part = new Part(isOfPart, written, only(isOfWhole.or(isOfPart), handOvers));
-      if (member.isMadeOnce() && part.goesOn(Type.getType(member.field().desc))) {
+      if (carried.keepsItsObject() && part.goesOn(Type.getType(member.field().desc))) {
         return true;
       }
     }
@@ -94,43 +99,55 @@ final class Contents {
       calls = only(isOfPart, all(holder -> holder.calls));
       shown = only(isOfPart, all(holder -> holder.shownTo));
       shown.addAll(written);
-      refills = only(Cell::empties, on(types::isContainer, calls));
+      shown.addAll(on(owner -> SUPERTYPES.include(owner.getInternalName()), calls));
+      refills = only(Access::empties, on(types::isContainer, calls));
       refills.addAll(writes);
     }
 
     boolean goesOn(Type declared) {
-      List<Set<AbstractInsnNode>> places =
-          new ArrayList<>(slots.among(on(owner -> types.is(owner, Map.class), calls)));
-      if (!Cell.isBuffer(declared) && (declared.getSort() == Type.ARRAY || !elements.isEmpty())) {
-        places.add(elements);
-        places.addAll(slots.among(elements));
-      }
-      Set<AbstractInsnNode> onCollection = on(owner -> types.is(owner, Collection.class), calls);
-      Set<AbstractInsnNode> onValue = on(types::holdsOneValue, calls);
       Set<AbstractInsnNode> everything = new HashSet<>(calls);
       everything.addAll(elements);
+      Set<AbstractInsnNode> onCollection = on(owner -> types.is(owner, Collection.class), calls);
+      Set<AbstractInsnNode> onValue = on(types::holdsOneValue, calls);
+      boolean isArray = declared.getSort() == Type.ARRAY || !elements.isEmpty();
       return counts(new Cell(everything, refills))
-          || places.stream().anyMatch(place -> goesOnIn(place, shown))
-          || (!onCollection.isEmpty() && goesOnIn(onCollection, shown))
-          || (!onValue.isEmpty() && goesOnIn(onValue, withoutMoves(shown)));
+          || (isArray && !Cell.isBuffer(declared) && carriesInArray())
+          || carriesInMap(on(owner -> types.is(owner, Map.class), calls))
+          || (!onCollection.isEmpty() && carries(onCollection, shown))
+          || ((types.holdsOneValue(declared) || !onValue.isEmpty())
+              && carries(onValue, withoutMoves(shown)));
     }
 
-    private boolean goesOnIn(Set<AbstractInsnNode> place, Set<AbstractInsnNode> shownTo) {
-      Cell cell = new Cell(place, refills);
-      return !new Cell(place, writes).stores().isEmpty()
-          && (counts(cell) || carries(cell, shownTo, handOvers));
+    private boolean carriesInArray() {
+      return carries(elements, shown) || carriesInASlot(elements);
+    }
+
+    /** A map that is only looked up by computed keys is taken for a cache. */
+    private boolean carriesInMap(Set<AbstractInsnNode> onMap) {
+      Set<AbstractInsnNode> listing =
+          only(call -> !LOOK_UPS.includeVerbOf(((MethodInsnNode) call).name), onMap);
+      // What is shown may be a value that was looked up, but a map that gathers is also cleared.
+      boolean gathers = listing.stream().anyMatch(Access::empties);
+      return carriesInASlot(onMap)
+          || (!listing.isEmpty() && carries(listing, gathers ? shown : Set.of()));
+    }
+
+    private boolean carriesInASlot(Set<AbstractInsnNode> accesses) {
+      return Slots.among(accesses, graph).stream().anyMatch(slot -> carries(slot, shown));
+    }
+
+    private boolean carries(Set<AbstractInsnNode> place, Set<AbstractInsnNode> shownTo) {
+      boolean isFilled =
+          !writes.isEmpty()
+              || place.stream().anyMatch(at -> Access.of(at).stores() && !refills.contains(at));
+      return isFilled
+          && new CarriedValue(graph, new Cell(place, refills), handOvers).isCarried(shownTo);
     }
   }
 
   /** Steps that only a task's set-up takes are those of loading a table. */
   private boolean counts(Cell cell) {
     return cell.countsOn() && !cell.steps().stream().allMatch(graph::runsOnlyInSetup);
-  }
-
-  private boolean carries(Cell cell, Set<AbstractInsnNode> shown, Set<AbstractInsnNode> handOvers) {
-    Set<AbstractInsnNode> uses = cell.consultations();
-    uses.addAll(shown);
-    return new CarriedValue(graph, cell, handOvers).mayReach(uses);
   }
 
   /** A container's method moves the object that it is given, and reads nothing in it. */

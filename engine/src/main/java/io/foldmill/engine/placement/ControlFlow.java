@@ -1,44 +1,58 @@
 package io.foldmill.engine.placement;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.analysis.Analyzer;
-import org.objectweb.asm.tree.analysis.BasicInterpreter;
-import org.objectweb.asm.tree.analysis.BasicValue;
+import org.objectweb.asm.tree.analysis.Frame;
+import org.objectweb.asm.tree.analysis.SourceInterpreter;
+import org.objectweb.asm.tree.analysis.SourceValue;
 
-/** Which instruction of a method may follow which. */
-final class ControlFlow extends Analyzer<BasicValue> {
+/** Which instruction of a method may follow which, and where their operands come from. */
+final class ControlFlow extends Analyzer<SourceValue> {
   private final InsnList code;
   private final Map<AbstractInsnNode, Set<AbstractInsnNode>> successors = new HashMap<>();
 
-  /** If loops are taken to run, one ends only after a turn. */
-  ControlFlow(UserMethod method, boolean loopsRun) {
-    super(new BasicInterpreter());
+  /** The same, if a loop ends only after a turn. */
+  private final Map<AbstractInsnNode, Set<AbstractInsnNode>> successorsIfLoopsRun = new HashMap<>();
+
+  /** The jump back that ends each loop. */
+  private final List<JumpInsnNode> loops = new ArrayList<>();
+
+  ControlFlow(UserMethod method) {
+    super(new ThroughCopies());
     this.code = method.code.instructions;
     method.analyze(this);
+    successors.forEach((from, to) -> successorsIfLoopsRun.put(from, new HashSet<>(to)));
     for (AbstractInsnNode at : code) {
-      if (loopsRun && at instanceof JumpInsnNode jump && jump.getOpcode() == Opcodes.GOTO) {
+      if (at instanceof JumpInsnNode jump && code.indexOf(jump.label) < code.indexOf(jump)) {
+        loops.add(jump);
         moveTestToTheEnd(jump);
       }
     }
   }
 
-  /** Returns the instructions that can follow a start without going past any of the stops. */
-  Set<AbstractInsnNode> from(AbstractInsnNode start, Set<AbstractInsnNode> stops) {
+  /** Returns the instructions that a start leads to, over the steps that are open. */
+  Set<AbstractInsnNode> from(
+      AbstractInsnNode start,
+      boolean loopsRun,
+      BiPredicate<AbstractInsnNode, AbstractInsnNode> isOpen) {
     Set<AbstractInsnNode> reached = new HashSet<>(List.of(start));
     for (Deque<AbstractInsnNode> open = new ArrayDeque<>(reached); !open.isEmpty(); ) {
       AbstractInsnNode from = open.remove();
-      for (AbstractInsnNode to : successorsOf(from)) {
-        if (!stops.contains(from) && reached.add(to)) {
+      for (AbstractInsnNode to :
+          (loopsRun ? successorsIfLoopsRun : successors).getOrDefault(from, Set.of())) {
+        if (isOpen.test(from, to) && reached.add(to)) {
           open.add(to);
         }
       }
@@ -46,37 +60,69 @@ final class ControlFlow extends Analyzer<BasicValue> {
     return reached;
   }
 
-  /** A loop ends in a jump back to its test, whose jump leaves the loop. */
-  private void moveTestToTheEnd(JumpInsnNode back) {
-    int start = code.indexOf(back.label);
-    int end = code.indexOf(back);
-    for (int at = start; at < end; at++) {
-      if (code.get(at) instanceof JumpInsnNode test) {
-        if (code.indexOf(test.label) > end || code.indexOf(test.label) < start) {
-          successorsOf(test).remove(test.label);
-          successorsOf(back).add(test.label);
-        }
-        return;
-      }
-    }
+  boolean isInALoop(AbstractInsnNode instruction) {
+    return loops.stream().anyMatch(loop -> encloses(loop, instruction));
   }
 
-  private Set<AbstractInsnNode> successorsOf(AbstractInsnNode instruction) {
-    return successors.computeIfAbsent(instruction, unused -> new HashSet<>());
+  /** Returns the instructions that may have made an operand. The last one has depth 1. */
+  Set<AbstractInsnNode> sourcesOf(AbstractInsnNode instruction, int depth) {
+    Frame<SourceValue> frame = getFrames()[code.indexOf(instruction)];
+    return frame.getStack(frame.getStackSize() - depth).insns;
   }
 
   static boolean returns(AbstractInsnNode instruction) {
     return instruction.getOpcode() >= Opcodes.IRETURN && instruction.getOpcode() <= Opcodes.RETURN;
   }
 
+  /** A loop's test is its first jump, if that leaves it, and any other to the same place. */
+  private void moveTestToTheEnd(JumpInsnNode loop) {
+    List<JumpInsnNode> tests = new ArrayList<>();
+    for (AbstractInsnNode at = loop.label; at != loop; at = at.getNext()) {
+      if (at instanceof JumpInsnNode jump && jump.getOpcode() != Opcodes.GOTO) {
+        tests.add(jump);
+      }
+    }
+    for (JumpInsnNode test : tests) {
+      if (loop.getOpcode() == Opcodes.GOTO
+          && test.label == tests.get(0).label
+          && !encloses(loop, test.label)) {
+        successorsIn(successorsIfLoopsRun, test).remove(test.label);
+        successorsIn(successorsIfLoopsRun, loop).add(test.label);
+      }
+    }
+  }
+
+  private boolean encloses(JumpInsnNode loop, AbstractInsnNode instruction) {
+    int at = code.indexOf(instruction);
+    return code.indexOf(loop.label) <= at && at <= code.indexOf(loop);
+  }
+
+  private static Set<AbstractInsnNode> successorsIn(
+      Map<AbstractInsnNode, Set<AbstractInsnNode>> steps, AbstractInsnNode instruction) {
+    return steps.computeIfAbsent(instruction, unused -> new HashSet<>());
+  }
+
   @Override
   protected void newControlFlowEdge(int from, int to) {
-    successorsOf(code.get(from)).add(code.get(to));
+    successorsIn(successors, code.get(from)).add(code.get(to));
   }
 
   @Override
   protected boolean newControlFlowExceptionEdge(int from, int handler) {
     newControlFlowEdge(from, handler);
     return true;
+  }
+
+  /** A constant stays one through the copy that {@code counts[0]++} makes of it. */
+  private static final class ThroughCopies extends SourceInterpreter {
+    ThroughCopies() {
+      super(ASM9);
+    }
+
+    @Override
+    public SourceValue copyOperation(AbstractInsnNode instruction, SourceValue value) {
+      boolean isVariable = instruction.getType() == AbstractInsnNode.VAR_INSN;
+      return isVariable ? super.copyOperation(instruction, value) : value;
+    }
   }
 }

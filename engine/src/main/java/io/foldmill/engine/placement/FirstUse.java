@@ -2,11 +2,13 @@ package io.foldmill.engine.placement;
 
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /**
@@ -18,16 +20,37 @@ final class FirstUse {
 
   /** Returns whether it is in an {@code if (field == null)} that uses nothing but settings. */
   static boolean guards(AbstractInsnNode store, UserMethod method) {
+    return guards(store, method, test -> skipsOnAStatic(test, Opcodes.IFNONNULL));
+  }
+
+  /** The same, or in an {@code if (!loaded)} or an {@code if (table.isEmpty())}. */
+  static boolean guardsATable(AbstractInsnNode store, UserMethod method) {
+    return guards(store, method)
+        || guards(store, method, test -> skipsOnAStatic(test, Opcodes.IFNE) || skipsIfFull(test));
+  }
+
+  private static boolean guards(
+      AbstractInsnNode store, UserMethod method, Predicate<JumpInsnNode> isGuard) {
     InsnList code = method.code.instructions;
     for (AbstractInsnNode at = store; at != null; at = at.getPrevious()) {
       if (at instanceof JumpInsnNode test
-          && test.getOpcode() == Opcodes.IFNONNULL
-          && test.getPrevious().getOpcode() == Opcodes.GETSTATIC
+          && isGuard.test(test)
           && code.indexOf(test.label) > code.indexOf(store)) {
         return usesOnly(settingsOf(method), test);
       }
     }
     return false;
+  }
+
+  private static boolean skipsOnAStatic(JumpInsnNode test, int opcode) {
+    return test.getOpcode() == opcode && test.getPrevious().getOpcode() == Opcodes.GETSTATIC;
+  }
+
+  private static boolean skipsIfFull(JumpInsnNode test) {
+    return test.getOpcode() == Opcodes.IFEQ
+        && test.getPrevious() instanceof MethodInsnNode call
+        && call.name.equals("isEmpty")
+        && call.getPrevious().getOpcode() == Opcodes.GETSTATIC;
   }
 
   /** Returns whether a block reads no variables but these and its own. */

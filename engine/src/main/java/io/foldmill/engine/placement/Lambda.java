@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 
@@ -22,7 +23,20 @@ record Lambda(InvokeDynamicInsnNode site, UserMethod body) {
           case Opcodes.H_INVOKEINTERFACE -> Opcodes.INVOKEINTERFACE;
           default -> Opcodes.INVOKESPECIAL;
         };
-    return new MethodInsnNode(opcode, target.getOwner(), target.getName(), target.getDesc());
+    return new CallBehind(opcode, target, site);
+  }
+
+  /** Returns where an instruction runs. A method reference runs in the call that is given it. */
+  static AbstractInsnNode placeOf(AbstractInsnNode instruction) {
+    return instruction instanceof CallBehind call && call.site.getNext() instanceof MethodInsnNode
+        ? call.site
+        : instruction;
+  }
+
+  /** Returns whether a call is a method reference whose interface passes the result on. */
+  static boolean passesResultOn(MethodInsnNode instruction) {
+    return instruction instanceof CallBehind call
+        && ((Type) call.site.bsmArgs[0]).getReturnType().getSort() != Type.VOID;
   }
 
   /** Returns how many of the body's first parameters are captured values. */
@@ -37,5 +51,14 @@ record Lambda(InvokeDynamicInsnNode site, UserMethod body) {
 
   boolean answers(Program program, MethodInsnNode call) {
     return call.name.equals(site.name) && program.areRelated(call.owner, type());
+  }
+
+  private static final class CallBehind extends MethodInsnNode {
+    private final InvokeDynamicInsnNode site;
+
+    CallBehind(int opcode, Handle target, InvokeDynamicInsnNode site) {
+      super(opcode, target.getOwner(), target.getName(), target.getDesc());
+      this.site = site;
+    }
   }
 }

@@ -1,6 +1,5 @@
 package io.foldmill.engine.placement;
 
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,34 +14,69 @@ import org.objectweb.asm.tree.MethodInsnNode;
 final class Overwrites {
   private final CallGraph graph;
   private final Set<AbstractInsnNode> handOvers;
+  private final Map<AbstractInsnNode, AbstractInsnNode> ifEmpty;
   private final boolean loopsRun;
-  private final Map<UserMethod, ControlFlow> flows = new HashMap<>();
+
+  /** For each method, where it may come while the cell is as the method found it. */
+  private final Map<UserMethod, Set<AbstractInsnNode>> untouched = new HashMap<>();
 
   /** The stores, and the calls that cannot return without one. */
   private final Set<AbstractInsnNode> overwrites = new HashSet<>();
 
   /** The methods that cannot return without one. */
-  private final List<UserMethod> certain = new ArrayList<>();
+  private final Set<UserMethod> certain = new HashSet<>();
 
-  /** Takes the calls that hand the cell's object to a method of the user's. */
-  Overwrites(CallGraph graph, List<AbstractInsnNode> stores, Set<AbstractInsnNode> handOvers) {
+  /**
+   * Finds the overwrites among stores, and the calls that come to the same.
+   *
+   * @param handOvers the calls that hand the cell's object to a method of the user's
+   * @param ifEmpty where jumps lead that find the cell empty, if that is as good as an overwrite
+   */
+  Overwrites(
+      CallGraph graph,
+      List<AbstractInsnNode> stores,
+      Set<AbstractInsnNode> handOvers,
+      Map<AbstractInsnNode, AbstractInsnNode> ifEmpty) {
+    this.ifEmpty = ifEmpty;
     this.graph = graph;
     this.handOvers = handOvers;
-    // Elements are replaced in a loop. If that has no turn, neither has the one that reads them.
-    this.loopsRun = stores.stream().anyMatch(Cell::replacesAnElement);
-    add(stores);
+    List<AbstractInsnNode> whole = stores.stream().filter(store -> !isPartial(store)).toList();
+    // If the loop that fills an array has no turn, neither has the one that reads it.
+    this.loopsRun = whole.stream().anyMatch(this::computesItsSlot);
+    add(whole);
   }
 
   /** Returns whether a task comes to none of these with the cell as the task found it. */
   boolean precede(Collection<AbstractInsnNode> uses) {
     Set<UserMethod> seen = new HashSet<>();
-    return uses.stream().noneMatch(use -> isReachedUntouched(use, seen));
+    return uses.stream().noneMatch(use -> isReachedUntouched(Lambda.placeOf(use), seen));
   }
 
-  /** Returns whether a task never ends with the cell as one of these left it. */
+  /** Returns whether each of these stores is overwritten before its task ends. */
   boolean follow(Collection<AbstractInsnNode> stores) {
     Set<UserMethod> seen = new HashSet<>();
-    return stores.stream().noneMatch(store -> isLeftUntouched(store, seen));
+    return stores.stream().noneMatch(store -> isLeftUntouched(Lambda.placeOf(store), seen));
+  }
+
+  /** A store to a computed index or key leaves the other entries, unless a loop fills an array. */
+  private boolean isPartial(AbstractInsnNode store) {
+    UserMethod method = graph.methodOf(store);
+    return method != null
+        && computesItsSlot(store)
+        && !(Access.replacesAnElement(store) && method.flow().isInALoop(store));
+  }
+
+  private boolean computesItsSlot(AbstractInsnNode store) {
+    UserMethod method = graph.methodOf(store);
+    return method != null
+        && (Access.replacesAnElement(store) || putsIntoAMap(store))
+        && Slots.keyOf(store, method) == null;
+  }
+
+  private static boolean putsIntoAMap(AbstractInsnNode store) {
+    return store instanceof MethodInsnNode call
+        && Access.of(call) == Access.PUT
+        && call.desc.startsWith("(Ljava/lang/");
   }
 
   private void add(List<AbstractInsnNode> found) {
@@ -50,12 +84,12 @@ final class Overwrites {
     for (AbstractInsnNode overwrite : found) {
       UserMethod method = graph.methodOf(overwrite);
       if (method != null && overwrites.add(overwrite)) {
+        untouched.remove(method);
         changed.add(method);
       }
     }
     for (UserMethod method : changed) {
-      if (!returnsUntouched(method, method.code.instructions.getFirst())) {
-        certain.add(method);
+      if (untouchedIn(method).stream().noneMatch(ControlFlow::returns) && certain.add(method)) {
         add(callsTo(method).stream().filter(MethodInsnNode.class::isInstance).toList());
       }
     }
@@ -63,9 +97,7 @@ final class Overwrites {
 
   private boolean isReachedUntouched(AbstractInsnNode goal, Set<UserMethod> seen) {
     UserMethod method = graph.methodOf(goal);
-    if (method == null
-        || !flowOf(method).from(method.code.instructions.getFirst(), overwrites).contains(goal)
-        || !seen.add(method)) {
+    if (method == null || !untouchedIn(method).contains(goal) || !seen.add(method)) {
       return false;
     }
     List<AbstractInsnNode> sites = callsTo(method);
@@ -76,7 +108,9 @@ final class Overwrites {
 
   private boolean isLeftUntouched(AbstractInsnNode start, Set<UserMethod> seen) {
     UserMethod method = graph.methodOf(start);
-    if (method == null || !returnsUntouched(method, start.getNext()) || !seen.add(method)) {
+    if (method == null
+        || untouchedFrom(start.getNext(), method).stream().noneMatch(ControlFlow::returns)
+        || !seen.add(method)) {
       return false;
     }
     List<AbstractInsnNode> sites = callsTo(method);
@@ -85,8 +119,15 @@ final class Overwrites {
         : sites.stream().anyMatch(site -> isLeftUntouched(site, seen));
   }
 
-  private boolean returnsUntouched(UserMethod method, AbstractInsnNode start) {
-    return flowOf(method).from(start, overwrites).stream().anyMatch(ControlFlow::returns);
+  private Set<AbstractInsnNode> untouchedIn(UserMethod method) {
+    return untouched.computeIfAbsent(
+        method, unused -> untouchedFrom(method.code.instructions.getFirst(), method));
+  }
+
+  private Set<AbstractInsnNode> untouchedFrom(AbstractInsnNode start, UserMethod method) {
+    return method
+        .flow()
+        .from(start, loopsRun, (from, to) -> !overwrites.contains(from) && to != ifEmpty.get(from));
   }
 
   /** Returns whether the task that a method belongs to always overwrites the cell in this phase. */
@@ -103,9 +144,5 @@ final class Overwrites {
     List<AbstractInsnNode> sites = graph.runningCallsTo(method);
     List<AbstractInsnNode> handing = sites.stream().filter(handOvers::contains).toList();
     return handing.isEmpty() ? sites : handing;
-  }
-
-  private ControlFlow flowOf(UserMethod method) {
-    return flows.computeIfAbsent(method, unused -> new ControlFlow(method, loopsRun));
   }
 }

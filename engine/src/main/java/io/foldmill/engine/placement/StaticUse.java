@@ -107,16 +107,19 @@ final class StaticUse {
    */
   boolean accumulates(Reach tasks) {
     Type type = field.type();
-    if (!isOneWayFlag()
-        && cell.holdsData()
-        && new CarriedValue(tasks.graph(), cell, Set.of()).mayReach(cell.consultations())) {
+    CarriedValue carried = new CarriedValue(tasks.graph(), cell, Set.of());
+    if (!isOneWayFlag() && cell.holdsData() && carried.isCarried(Set.of())) {
       return true;
     }
     if (types.isValue(type)) {
       return cell.countsOn();
     }
-    if (aliases == null || !objectChanged || !cell.isMadeOnce()) {
+    if (aliases == null || !objectChanged || !carried.keepsItsObject()) {
       return false;
+    }
+    MethodInsnNode bound = field.boundMethod();
+    if (bound != null && Access.of(bound) == Access.STEP) {
+      return Cell.resultIsConsulted(bound);
     }
     if (new Contents(field, types, aliases, tasks.graph()).goOn()) {
       return true;

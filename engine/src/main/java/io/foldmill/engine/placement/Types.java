@@ -1,5 +1,6 @@
 package io.foldmill.engine.placement;
 
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import org.objectweb.asm.Opcodes;
@@ -145,7 +146,7 @@ final class Types {
 
   /** Returns whether such an object stands for one number, text or record that can be replaced. */
   boolean holdsOneValue(Type type) {
-    return has(type, BUFFERS) || isAtomic(type);
+    return has(type, BUFFERS) || isAtomic(type) || is(type, BitSet.class);
   }
 
   /** Returns whether a library would only read a parameter of this type. */

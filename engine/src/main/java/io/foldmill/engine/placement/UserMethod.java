@@ -1,5 +1,6 @@
 package io.foldmill.engine.placement;
 
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.analysis.Analyzer;
@@ -9,6 +10,7 @@ import org.objectweb.asm.tree.analysis.AnalyzerException;
 final class UserMethod {
   final UserClass owner;
   final MethodNode code;
+  private @Nullable ControlFlow flow;
 
   UserMethod(UserClass owner, MethodNode code) {
     this.owner = owner;
@@ -20,10 +22,16 @@ final class UserMethod {
     return (code.access & flags) != 0;
   }
 
-  <A extends Analyzer<?>> A analyze(A analyzer) {
+  synchronized ControlFlow flow() {
+    if (flow == null) {
+      flow = new ControlFlow(this);
+    }
+    return flow;
+  }
+
+  void analyze(Analyzer<?> analyzer) {
     try {
       analyzer.analyze(Type.getInternalName(owner.type), code);
-      return analyzer;
     } catch (AnalyzerException e) {
       throw new IllegalStateException(this + " cannot be followed", e);
     }

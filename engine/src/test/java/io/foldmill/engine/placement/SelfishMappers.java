@@ -858,4 +858,72 @@ final class SelfishMappers {
       return width + fill(PAIR.heading, line) + " " + PAIR.heading;
     }
   }
+
+  @Expect(value = WORKERS, because = "FlushesInBatches.BATCH")
+  static class FlushesInBatches extends LineMapper {
+    private static final List<String> BATCH = new ArrayList<>();
+
+    private static String flush() {
+      String all = String.join(",", BATCH);
+      BATCH.clear();
+      return all;
+    }
+
+    @Override
+    protected void cleanup(Context context) throws IOException, InterruptedException {
+      if (!BATCH.isEmpty()) {
+        context.write("rest", flush());
+      }
+    }
+
+    @Override
+    Object convert(String line) {
+      BATCH.add(line);
+      return BATCH.size() < 100 ? "" : flush();
+    }
+  }
+
+  @Expect(value = WORKERS, because = "LoadsAListWhenItIsEmpty.NAMES")
+  static class LoadsAListWhenItIsEmpty extends LineMapper {
+    private static final List<String> NAMES = new ArrayList<>();
+
+    private static void load() {
+      NAMES.add(System.getenv("HOME"));
+    }
+
+    @Override
+    Object convert(String line) {
+      if (NAMES.isEmpty()) {
+        load();
+      }
+      return NAMES.get(0);
+    }
+  }
+
+  @Expect(value = WORKERS, because = "FillsUpToALimit.WORDS")
+  static class FillsUpToALimit extends LineMapper {
+    private static final String[] WORDS = new String[9];
+
+    @Override
+    Object convert(String line) {
+      String[] words = line.split(" ");
+      for (int i = 0; i < words.length && i < 9; i++) {
+        WORDS[i] = words[i];
+      }
+      return WORDS[words.length / 9];
+    }
+  }
+
+  @Expect(value = WORKERS, because = "WritesFromACache.TEXTS")
+  static class WritesFromACache extends LineMapper {
+    private static final Map<String, Text> TEXTS = new HashMap<>();
+
+    @Override
+    Object convert(String line) {
+      if (!TEXTS.containsKey(line)) {
+        TEXTS.put(line, new Text(line));
+      }
+      return TEXTS.get(line);
+    }
+  }
 }

@@ -4,6 +4,8 @@ import static io.foldmill.Placement.SERIAL;
 
 import java.text.SimpleDateFormat;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -18,6 +20,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
+import org.apache.hadoop.io.BinaryComparable;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
 
@@ -690,6 +693,174 @@ final class TiedMappers {
     @Override
     Object convert(String line) {
       return ids.getAsInt();
+    }
+  }
+
+  @Expect(value = SERIAL, because = "ComparesThroughAnInterface.LAST")
+  static class ComparesThroughAnInterface extends LineMapper {
+    private static final Comparable<BinaryComparable> LAST = new Text();
+
+    @Override
+    Object convert(String line) {
+      boolean same = LAST.equals(new Text(line));
+      ((Text) LAST).set(line);
+      return same;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "CapsACount.TIMES")
+  static class CapsACount extends LineMapper {
+    private static final Map<String, Integer> TIMES = new HashMap<>();
+
+    @Override
+    Object convert(String line) {
+      int times = TIMES.merge(line, 1, Integer::sum);
+      if (times > 9) {
+        TIMES.replace(line, 9);
+      }
+      return times;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "CountsInAnArrayMadeOnce.TALLY")
+  static class CountsInAnArrayMadeOnce extends LineMapper {
+    private static final Tally TALLY = new Tally();
+
+    static class Tally {
+      private boolean ready;
+      private int[] counts;
+    }
+
+    @Override
+    protected void setup(Context context) {
+      if (!TALLY.ready) {
+        TALLY.counts = new int[99];
+        TALLY.ready = true;
+      }
+    }
+
+    @Override
+    Object convert(String line) {
+      return ++TALLY.counts[line.length()];
+    }
+  }
+
+  @Expect(value = SERIAL, because = "ClosesASection.TITLE")
+  static class ClosesASection extends LineMapper {
+    private static final Text TITLE = new Text();
+
+    String close() {
+      String title = TITLE.toString();
+      TITLE.clear();
+      return title;
+    }
+
+    @Override
+    Object convert(String line) {
+      if (line.isEmpty()) {
+        return close();
+      }
+      TITLE.set(line);
+      return line;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "AveragesOverAWindow.WINDOW")
+  static class AveragesOverAWindow extends LineMapper {
+    private static final int[] WINDOW = new int[3];
+    private int row;
+
+    @Override
+    Object convert(String line) {
+      WINDOW[row++ % 3] = line.length();
+      return Arrays.stream(WINDOW).average();
+    }
+  }
+
+  @Expect(value = SERIAL, because = "KeepsTheLastMatch.LAST")
+  static class KeepsTheLastMatch extends LineMapper {
+    private static final String[] LAST = new String[1];
+
+    @Override
+    Object convert(String line) {
+      for (String word : line.split("#")) {
+        LAST[0] = word;
+      }
+      return LAST[0];
+    }
+  }
+
+  @Expect(value = SERIAL, because = "KeepsAnUnfinishedSentence.TEXT")
+  static class KeepsAnUnfinishedSentence extends LineMapper {
+    private static final StringBuilder TEXT = new StringBuilder();
+
+    @Override
+    Object convert(String line) {
+      TEXT.append(line);
+      String sentence = TEXT.substring(0, TEXT.indexOf(".") + 1);
+      TEXT.delete(0, TEXT.indexOf(".") + 1);
+      return sentence;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "GathersAStanza.FIELDS")
+  static class GathersAStanza extends LineMapper {
+    private static final Map<String, String> FIELDS = new HashMap<>();
+
+    @Override
+    Object convert(String line) {
+      if (!line.isEmpty()) {
+        FIELDS.put(line.split(":")[0], line);
+        return "";
+      }
+      String stanza = FIELDS.toString();
+      FIELDS.clear();
+      return stanza;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "FiltersThroughAReference.SEEN")
+  static class FiltersThroughAReference extends LineMapper {
+    private static final Set<String> SEEN = new HashSet<>();
+
+    @Override
+    Object convert(String line) {
+      return Arrays.stream(line.split(" ")).filter(SEEN::add).count();
+    }
+  }
+
+  @Expect(value = SERIAL, because = "NumbersThroughAReference.NEXT")
+  static class NumbersThroughAReference extends LineMapper {
+    private static final IntSupplier NEXT = new AtomicInteger()::incrementAndGet;
+
+    @Override
+    Object convert(String line) {
+      return NEXT.getAsInt();
+    }
+  }
+
+  @Expect(value = SERIAL, because = "MarksWidthsSeen.SEEN")
+  static class MarksWidthsSeen extends LineMapper {
+    private static final BitSet SEEN = new BitSet();
+
+    @Override
+    Object convert(String line) {
+      BitSet seen = SEEN;
+      seen.set(line.length());
+      return seen.cardinality();
+    }
+  }
+
+  @Expect(value = SERIAL, because = "Ids.ROWS")
+  static class NumbersInAnEnum extends LineMapper {
+    enum Ids {
+      ROWS;
+      private int next;
+    }
+
+    @Override
+    Object convert(String line) {
+      return Ids.valueOf(line).next++;
     }
   }
 }
