@@ -112,7 +112,9 @@ final class AliasInterpreter extends BasicInterpreter {
     if (instruction instanceof InvokeDynamicInsnNode site) {
       MethodInsnNode call = Lambda.callBehind(site);
       if (call == null) {
-        operands.forEach(operand -> CallEffects.show(operand, site));
+        for (BasicValue operand : operands) {
+          CallEffects.show(operand, site);
+        }
       } else if (!operands.isEmpty() && !call.name.equals("<init>")) {
         calls.apply(call, operands); // The captured values are the first operands of that call.
       }

@@ -24,6 +24,7 @@ final class Aliases {
   private final Map<UserField, Holder> fields = new HashMap<>();
   private final Map<UserMethod, List<Holder>> resultsAndParameters = new HashMap<>();
   private final Map<Type, Holder> elements = new HashMap<>();
+  private final Map<UserField, Set<Holder>> followed = new HashMap<>();
 
   private Aliases(Program program, Types types) {
     this.program = program;
@@ -44,6 +45,15 @@ final class Aliases {
 
   /** Returns every holder in which the field's object, or a part of it, may turn up. */
   Set<Holder> of(UserField field) {
+    Set<Holder> known = followed.get(field);
+    if (known == null) {
+      known = follow(field);
+      followed.put(field, known);
+    }
+    return known;
+  }
+
+  private Set<Holder> follow(UserField field) {
     Set<Holder> reached = new HashSet<>();
     Set<Type> stored = new HashSet<>();
     Deque<Holder> next = new ArrayDeque<>(List.of(field(field)));
@@ -65,7 +75,7 @@ final class Aliases {
     return reached;
   }
 
-  /** Returns the same for a field that holds an array or a library's object, and else nothing. */
+  /** Returns the holders of a field that holds an array or a library's object, and else nothing. */
   Set<Holder> ofLibraryObjectIn(FieldInsnNode access) {
     UserField field = program.field(access);
     return field == null || program.userType(field.type().getInternalName()) != null

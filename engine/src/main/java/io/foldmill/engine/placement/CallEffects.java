@@ -52,6 +52,12 @@ final class CallEffects {
     }
   }
 
+  private static void handOver(BasicValue value, AbstractInsnNode call) {
+    for (Holder source : sourcesOf(value)) {
+      source.handedTo.add(call);
+    }
+  }
+
   static void pass(BasicValue value, Holder target) {
     for (Holder source : sourcesOf(value)) {
       source.successors.add(target);
@@ -79,7 +85,7 @@ final class CallEffects {
     } else if (!declared.is(Opcodes.ACC_ABSTRACT)) {
       enter(declared, operands, 0, result);
       for (BasicValue operand : operands) {
-        sourcesOf(operand).forEach(source -> source.handedTo.add(call));
+        handOver(operand, call);
       }
     } else if (!answered) {
       change(operands.get(0), call); // Its class is one that only the driver knows.

@@ -2,7 +2,6 @@ package io.foldmill.engine.placement;
 
 import java.util.Collection;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -39,9 +38,11 @@ final class Contents {
 
   /** Returns whether a task goes on from what the one before it left in there. */
   boolean goOn() {
-    List<Cell> members = Cell.ofFields(all(holder -> holder.accesses));
+    Map<Cell, Set<AbstractInsnNode>> members =
+        Cell.ofFields(all(holder -> holder.accesses)).stream()
+            .collect(Collectors.toMap(Function.identity(), this::workOn));
     Set<AbstractInsnNode> inMembers = new HashSet<>();
-    members.forEach(member -> inMembers.addAll(workOn(member)));
+    members.values().forEach(inMembers::addAll);
     Predicate<AbstractInsnNode> isOfWhole = instruction -> !inMembers.contains(instruction);
     Set<AbstractInsnNode> handOvers = all(holder -> holder.handedTo);
     // To write a Writable out is to read all that it holds.
@@ -49,12 +50,13 @@ final class Contents {
         types.is(type, Writable.class)
             ? withoutMoves(only(isOfWhole, all(holder -> holder.shownTo)))
             : Set.of();
-    for (Cell member : members) {
+    for (Map.Entry<Cell, Set<AbstractInsnNode>> work : members.entrySet()) {
+      Cell member = work.getKey();
       CarriedValue carried = new CarriedValue(graph, member, handOvers);
       if (counts(member) || (member.holdsData() && carried.isCarried(written))) {
         return true;
       }
-      Predicate<AbstractInsnNode> isOfPart = workOn(member)::contains;
+      Predicate<AbstractInsnNode> isOfPart = work.getValue()::contains;
       Part part = new Part(isOfPart, written, only(isOfWhole.or(isOfPart), handOvers));
       if (carried.keepsItsObject() && part.goesOn(Type.getType(member.field().desc))) {
         return true;

@@ -37,7 +37,9 @@ final class ControlFlow extends Analyzer<SourceValue> {
     for (AbstractInsnNode at : code) {
       if (at instanceof JumpInsnNode jump && code.indexOf(jump.label) < code.indexOf(jump)) {
         loops.add(jump);
-        moveTestToTheEnd(jump);
+        if (jump.getOpcode() == Opcodes.GOTO) { // Otherwise its test is at the end already.
+          moveTestToTheEnd(jump);
+        }
       }
     }
   }
@@ -83,9 +85,7 @@ final class ControlFlow extends Analyzer<SourceValue> {
       }
     }
     for (JumpInsnNode test : tests) {
-      if (loop.getOpcode() == Opcodes.GOTO
-          && test.label == tests.get(0).label
-          && !encloses(loop, test.label)) {
+      if (test.label == tests.get(0).label && !encloses(loop, test.label)) {
         successorsIn(successorsIfLoopsRun, test).remove(test.label);
         successorsIn(successorsIfLoopsRun, loop).add(test.label);
       }

@@ -42,7 +42,7 @@ final class Overwrites {
     this.handOvers = handOvers;
     List<AbstractInsnNode> whole = stores.stream().filter(store -> !isPartial(store)).toList();
     // If the loop that fills an array has no turn, neither has the one that reads it.
-    this.loopsRun = whole.stream().anyMatch(this::computesItsSlot);
+    this.loopsRun = whole.stream().anyMatch(store -> Slots.isComputedBy(store, graph));
     add(whole);
   }
 
@@ -62,21 +62,8 @@ final class Overwrites {
   private boolean isPartial(AbstractInsnNode store) {
     UserMethod method = graph.methodOf(store);
     return method != null
-        && computesItsSlot(store)
+        && Slots.isComputedBy(store, graph)
         && !(Access.replacesAnElement(store) && method.flow().isInALoop(store));
-  }
-
-  private boolean computesItsSlot(AbstractInsnNode store) {
-    UserMethod method = graph.methodOf(store);
-    return method != null
-        && (Access.replacesAnElement(store) || putsIntoAMap(store))
-        && Slots.keyOf(store, method) == null;
-  }
-
-  private static boolean putsIntoAMap(AbstractInsnNode store) {
-    return store instanceof MethodInsnNode call
-        && Access.of(call) == Access.PUT
-        && call.desc.startsWith("(Ljava/lang/");
   }
 
   private void add(List<AbstractInsnNode> found) {

@@ -39,11 +39,24 @@ final class Slots {
     return slots;
   }
 
+  /** Returns whether a store goes to an index or a key that is no constant. */
+  static boolean isComputedBy(AbstractInsnNode store, CallGraph graph) {
+    UserMethod method = graph.methodOf(store);
+    boolean putsIntoAMap = Access.of(store) == Access.PUT && takesAKey(store);
+    return method != null
+        && (Access.replacesAnElement(store) || putsIntoAMap)
+        && keyOf(store, method) == null;
+  }
+
+  private static boolean takesAKey(AbstractInsnNode access) {
+    return access instanceof MethodInsnNode call && call.desc.startsWith("(Ljava/lang/");
+  }
+
   /** Returns the index or the key that an access names, or null if it has no constant one. */
-  static @Nullable Object keyOf(AbstractInsnNode access, UserMethod method) {
+  private static @Nullable Object keyOf(AbstractInsnNode access, UserMethod method) {
     int depth = Access.replacesAnElement(access) ? 2 : 1;
     if (access instanceof MethodInsnNode call) {
-      depth = call.desc.startsWith("(Ljava/lang/") ? Type.getArgumentCount(call.desc) : 0;
+      depth = takesAKey(call) ? Type.getArgumentCount(call.desc) : 0;
     }
     Set<AbstractInsnNode> sources = depth == 0 ? Set.of() : method.flow().sourcesOf(access, depth);
     return sources.size() == 1 ? constantOf(sources.iterator().next()) : null;

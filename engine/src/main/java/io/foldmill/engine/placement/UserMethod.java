@@ -22,7 +22,7 @@ final class UserMethod {
     return (code.access & flags) != 0;
   }
 
-  synchronized ControlFlow flow() {
+  ControlFlow flow() {
     if (flow == null) {
       flow = new ControlFlow(this);
     }
