@@ -58,7 +58,7 @@ enum Access {
     if (deletesToTheEnd(call)) {
       return SET;
     }
-    if (setsOneOfMany(call)) {
+    if (setsOneOfMany(call) || (call.name.equals("setLength") && !empties(call))) {
       return EDIT;
     }
     return STEPPERS.include(call.name)

@@ -141,7 +141,7 @@ final class AliasInterpreter extends BasicInterpreter {
   }
 
   private @Nullable BasicValue value(Type type, Set<Holder> sources) {
-    return sources.isEmpty() || types.isValue(type) || types.isService(type)
+    return sources.isEmpty() || !types.mayHoldState(type)
         ? newValue(type)
         : new Alias(type, sources);
   }

@@ -31,8 +31,13 @@ record CarriedValue(CallGraph graph, Cell cell, Set<AbstractInsnNode> handOvers)
   }
 
   private boolean mayBeOld(Set<AbstractInsnNode> shown) {
-    return !new Overwrites(graph, cell.overwrites(), handOvers, Map.of())
-        .precede(cell.consultations(shown));
+    Set<AbstractInsnNode> uses = cell.consultations(shown);
+    List<AbstractInsnNode> overwrites = new ArrayList<>(cell.overwrites());
+    // Code that computes its indexes is taken to stay within the part that a loop has filled.
+    if (!uses.stream().allMatch(use -> Slots.isComputedBy(use, graph))) {
+      overwrites.removeIf(store -> Slots.mayStopShort(store, graph));
+    }
+    return !new Overwrites(graph, overwrites, handOvers, Map.of()).precede(uses);
   }
 
   private boolean isSameForAllTasks(AbstractInsnNode store) {

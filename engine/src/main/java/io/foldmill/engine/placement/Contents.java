@@ -2,6 +2,7 @@ package io.foldmill.engine.placement;
 
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -29,7 +30,9 @@ final class Contents {
   private final Set<Holder> holders;
 
   Contents(UserField field, Types types, Aliases aliases, CallGraph graph) {
-    this.type = field.type();
+    List<Type> mentioned = field.mentionedTypes();
+    this.type =
+        types.isThreadLocal(field.type()) && mentioned.size() > 1 ? mentioned.get(1) : field.type();
     this.types = types;
     this.aliases = aliases;
     this.graph = graph;
@@ -117,7 +120,9 @@ final class Contents {
           || carriesInMap(on(owner -> types.is(owner, Map.class), calls))
           || (!onCollection.isEmpty() && carries(onCollection, shown))
           || ((types.holdsOneValue(declared) || !onValue.isEmpty())
-              && carries(onValue, withoutMoves(shown)));
+              && carries(onValue, withoutMoves(shown)))
+          || (isArray && carriesInASlot(onValue))
+          || (types.isValue(declared) && carries(on(types::isThreadLocal, calls), Set.of()));
     }
 
     private boolean carriesInArray() {

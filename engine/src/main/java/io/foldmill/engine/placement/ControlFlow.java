@@ -9,10 +9,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.VarInsnNode;
 import org.objectweb.asm.tree.analysis.Analyzer;
 import org.objectweb.asm.tree.analysis.Frame;
 import org.objectweb.asm.tree.analysis.SourceInterpreter;
@@ -66,30 +69,44 @@ final class ControlFlow extends Analyzer<SourceValue> {
     return loops.stream().anyMatch(loop -> encloses(loop, instruction));
   }
 
-  /** Returns the instructions that may have made an operand. The last one has depth 1. */
-  Set<AbstractInsnNode> sourcesOf(AbstractInsnNode instruction, int depth) {
+  /** Returns what made the n, if the innermost loop round an instruction runs while i < n. */
+  @Nullable AbstractInsnNode boundOfLoopAround(AbstractInsnNode instruction) {
+    JumpInsnNode loop =
+        loops.stream().filter(each -> encloses(each, instruction)).findFirst().orElseThrow();
+    List<JumpInsnNode> tests = testsOf(loop);
+    boolean counts = tests.size() == 1 && tests.get(0).getOpcode() == Opcodes.IF_ICMPGE;
+    return counts ? sourceOf(tests.get(0), 1) : null;
+  }
+
+  /** Returns what made an operand, unless that depends on the way. The last one has depth 1. */
+  @Nullable AbstractInsnNode sourceOf(AbstractInsnNode instruction, int depth) {
     Frame<SourceValue> frame = getFrames()[code.indexOf(instruction)];
-    return frame.getStack(frame.getStackSize() - depth).insns;
+    Set<AbstractInsnNode> sources = frame.getStack(frame.getStackSize() - depth).insns;
+    return sources.size() == 1 ? sources.iterator().next() : null;
   }
 
   static boolean returns(AbstractInsnNode instruction) {
     return instruction.getOpcode() >= Opcodes.IRETURN && instruction.getOpcode() <= Opcodes.RETURN;
   }
 
-  /** A loop's test is its first jump, if that leaves it, and any other to the same place. */
   private void moveTestToTheEnd(JumpInsnNode loop) {
-    List<JumpInsnNode> tests = new ArrayList<>();
+    for (JumpInsnNode test : testsOf(loop)) {
+      successorsIn(successorsIfLoopsRun, test).remove(test.label);
+      successorsIn(successorsIfLoopsRun, loop).add(test.label);
+    }
+  }
+
+  /** A loop's test is its first jump, if that leaves it, and any other to the same place. */
+  private List<JumpInsnNode> testsOf(JumpInsnNode loop) {
+    List<JumpInsnNode> jumps = new ArrayList<>();
     for (AbstractInsnNode at = loop.label; at != loop; at = at.getNext()) {
       if (at instanceof JumpInsnNode jump && jump.getOpcode() != Opcodes.GOTO) {
-        tests.add(jump);
+        jumps.add(jump);
       }
     }
-    for (JumpInsnNode test : tests) {
-      if (test.label == tests.get(0).label && !encloses(loop, test.label)) {
-        successorsIn(successorsIfLoopsRun, test).remove(test.label);
-        successorsIn(successorsIfLoopsRun, loop).add(test.label);
-      }
-    }
+    return jumps.stream()
+        .filter(jump -> jump.label == jumps.get(0).label && !encloses(loop, jump.label))
+        .toList();
   }
 
   private boolean encloses(JumpInsnNode loop, AbstractInsnNode instruction) {
@@ -113,7 +130,7 @@ final class ControlFlow extends Analyzer<SourceValue> {
     return true;
   }
 
-  /** A constant stays one through the copy that {@code counts[0]++} makes of it. */
+  /** A value keeps its source in a variable, and in the copy that {@code counts[0]++} makes. */
   private static final class ThroughCopies extends SourceInterpreter {
     ThroughCopies() {
       super(ASM9);
@@ -121,8 +138,12 @@ final class ControlFlow extends Analyzer<SourceValue> {
 
     @Override
     public SourceValue copyOperation(AbstractInsnNode instruction, SourceValue value) {
-      boolean isVariable = instruction.getType() == AbstractInsnNode.VAR_INSN;
-      return isVariable ? super.copyOperation(instruction, value) : value;
+      return value;
+    }
+
+    @Override
+    public SourceValue newParameterValue(boolean isInstanceMethod, int local, Type type) {
+      return new SourceValue(type.getSize(), new VarInsnNode(type.getOpcode(ILOAD), local));
     }
   }
 }

@@ -63,7 +63,7 @@ final class Overwrites {
     UserMethod method = graph.methodOf(store);
     return method != null
         && Slots.isComputedBy(store, graph)
-        && !(Access.replacesAnElement(store) && method.flow().isInALoop(store));
+        && (Access.of(store) == Access.PUT || !method.flow().isInALoop(store));
   }
 
   private void add(List<AbstractInsnNode> found) {

@@ -12,6 +12,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.IntInsnNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -39,13 +40,54 @@ final class Slots {
     return slots;
   }
 
-  /** Returns whether a store goes to an index or a key that is no constant. */
-  static boolean isComputedBy(AbstractInsnNode store, CallGraph graph) {
-    UserMethod method = graph.methodOf(store);
-    boolean putsIntoAMap = Access.of(store) == Access.PUT && takesAKey(store);
+  /** Returns whether an access goes to an index or a key that is no constant. */
+  static boolean isComputedBy(AbstractInsnNode access, CallGraph graph) {
+    UserMethod method = graph.methodOf(access);
+    boolean putsIntoAMap = Access.of(access) == Access.PUT && takesAKey(access);
     return method != null
-        && (Access.replacesAnElement(store) || putsIntoAMap)
-        && keyOf(store, method) == null;
+        && (putsIntoAMap || indexing(access, method) != null)
+        && keyOf(access, method) == null;
+  }
+
+  /** Returns whether a store's loop ends where the record does, and not where the array does. */
+  static boolean mayStopShort(AbstractInsnNode store, CallGraph graph) {
+    UserMethod method = graph.methodOf(store);
+    AbstractInsnNode indexing = method == null ? null : indexing(store, method);
+    if (method == null
+        || indexing == null
+        || !isComputedBy(store, graph)
+        || !method.flow().isInALoop(store)) {
+      return false;
+    }
+    ControlFlow flow = method.flow();
+    AbstractInsnNode bound = flow.boundOfLoopAround(store);
+    if (bound != null && bound.getOpcode() == Opcodes.ARRAYLENGTH) {
+      AbstractInsnNode filled = flow.sourceOf(indexing, indexDepth(indexing) + 1);
+      return !areOneArray(filled, flow.sourceOf(bound, 1));
+    }
+    return constantOf(bound) == null;
+  }
+
+  private static boolean areOneArray(
+      @Nullable AbstractInsnNode one, @Nullable AbstractInsnNode other) {
+    if (one instanceof FieldInsnNode first && other instanceof FieldInsnNode second) {
+      return first.name.equals(second.name);
+    }
+    return one != null && one.equals(other);
+  }
+
+  /** Returns the access if it indexes an array, or the one that picks the object of its call. */
+  private static @Nullable AbstractInsnNode indexing(AbstractInsnNode access, UserMethod method) {
+    if (access instanceof MethodInsnNode call && Reach.isVirtual(call)) {
+      AbstractInsnNode object = method.flow().sourceOf(call, Type.getArgumentCount(call.desc) + 1);
+      boolean isElement = object != null && object.getOpcode() == Opcodes.AALOAD;
+      return isElement && !call.owner.endsWith("Map") ? object : null;
+    }
+    return access instanceof InsnNode ? access : null;
+  }
+
+  private static int indexDepth(AbstractInsnNode indexing) {
+    return Access.replacesAnElement(indexing) ? 2 : 1;
   }
 
   private static boolean takesAKey(AbstractInsnNode access) {
@@ -54,15 +96,16 @@ final class Slots {
 
   /** Returns the index or the key that an access names, or null if it has no constant one. */
   private static @Nullable Object keyOf(AbstractInsnNode access, UserMethod method) {
-    int depth = Access.replacesAnElement(access) ? 2 : 1;
-    if (access instanceof MethodInsnNode call) {
-      depth = takesAKey(call) ? Type.getArgumentCount(call.desc) : 0;
+    AbstractInsnNode indexing = indexing(access, method);
+    if (indexing != null) {
+      return constantOf(method.flow().sourceOf(indexing, indexDepth(indexing)));
     }
-    Set<AbstractInsnNode> sources = depth == 0 ? Set.of() : method.flow().sourcesOf(access, depth);
-    return sources.size() == 1 ? constantOf(sources.iterator().next()) : null;
+    return access instanceof MethodInsnNode call && takesAKey(call)
+        ? constantOf(method.flow().sourceOf(call, Type.getArgumentCount(call.desc)))
+        : null;
   }
 
-  private static @Nullable Object constantOf(AbstractInsnNode source) {
+  private static @Nullable Object constantOf(@Nullable AbstractInsnNode source) {
     if (source instanceof LdcInsnNode constant) {
       return constant.cst;
     }
@@ -75,7 +118,7 @@ final class Slots {
     if (source instanceof MethodInsnNode box && box.name.equals("valueOf")) {
       return constantOf(box.getPrevious());
     }
-    int small = source.getOpcode() - Opcodes.ICONST_0;
+    int small = source == null ? -1 : source.getOpcode() - Opcodes.ICONST_0;
     return small >= 0 && small <= 5 ? small : null;
   }
 }

@@ -42,13 +42,12 @@ final class StaticUse {
   boolean holdsChangeableObject() {
     Type type = field.type();
     return cell.isRead()
-        && !types.isValue(type)
-        && !types.isService(type)
+        && types.mayHoldState(type)
         && !types.isSynchronizer(type)
         && !field.isEmptyArray();
   }
 
-  void follow(Aliases aliases) {
+  void follow(Aliases aliases, Reach tasks) {
     this.aliases = aliases;
     for (Holder holder : aliases.of(field)) {
       objectChanged |= holder.changed || (holder.dispatched && mayHideState());
@@ -60,6 +59,9 @@ final class StaticUse {
     }
     if (types.is(field.type(), Iterator.class)) {
       objectChanged = true;
+    } else if (types.isThreadLocal(field.type())) {
+      // No other thread sees it, but the next task of this one does.
+      objectChanged = objectChanged && accumulates(tasks);
     } else if (types.is(field.type(), Random.class)
         && field.startsUnrepeatably()
         && !calls(RESETS)) {
@@ -111,7 +113,7 @@ final class StaticUse {
     if (!isOneWayFlag() && cell.holdsData() && carried.isCarried(Set.of())) {
       return true;
     }
-    if (types.isValue(type)) {
+    if (types.isValue(type) && !types.isThreadLocal(type)) {
       return cell.countsOn();
     }
     if (aliases == null || !objectChanged || !carried.keepsItsObject()) {

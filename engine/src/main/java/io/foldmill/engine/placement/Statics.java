@@ -28,7 +28,7 @@ final class Statics {
     for (StaticUse use : uses.values()) {
       if (use.holdsChangeableObject()) {
         aliases = aliases == null ? Aliases.in(program, types, reach) : aliases;
-        use.follow(aliases);
+        use.follow(aliases, reach);
       }
     }
   }

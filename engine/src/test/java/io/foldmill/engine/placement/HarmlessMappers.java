@@ -310,4 +310,43 @@ final class HarmlessMappers {
       return KNOWN.test(Topic.valueOf(line).words[0]) ? List.of(line).toArray(NONE) : line;
     }
   }
+
+  @Expect(THREADS)
+  static class BuildsInAThreadLocal extends LineMapper {
+    static final ThreadLocal<StringBuilder> OUT = ThreadLocal.withInitial(StringBuilder::new);
+
+    @Override
+    Object convert(String line) {
+      StringBuilder out = OUT.get();
+      out.setLength(0);
+      return out.append(line).toString();
+    }
+  }
+
+  @Expect(THREADS)
+  static class FillsAThreadLocalAtFirstUse extends LineMapper {
+    static final ThreadLocal<Text> OUT = new ThreadLocal<>();
+
+    @Override
+    Object convert(String line) {
+      if (OUT.get() == null) {
+        OUT.set(new Text());
+      }
+      OUT.get().set(line);
+      return OUT.get().toString();
+    }
+  }
+
+  @Expect(THREADS)
+  static class PassesALineInAThreadLocal extends LineMapper {
+    static final ThreadLocal<String> LINE = new ThreadLocal<>();
+
+    @Override
+    Object convert(String line) {
+      LINE.set(line);
+      String trimmed = LINE.get().trim();
+      LINE.remove();
+      return trimmed;
+    }
+  }
 }

@@ -926,4 +926,59 @@ final class SelfishMappers {
       return TEXTS.get(line);
     }
   }
+
+  @Expect(value = WORKERS, because = "DropsTheLastComma.LIST")
+  static class DropsTheLastComma extends LineMapper {
+    private static final StringBuilder LIST = new StringBuilder();
+
+    @Override
+    Object convert(String line) {
+      LIST.setLength(0);
+      LIST.append(line).append(',');
+      LIST.setLength(LIST.length() - 1);
+      return LIST.toString();
+    }
+  }
+
+  @Expect(value = WORKERS, because = "SetsEachWritable.PAIR")
+  static class SetsEachWritable extends LineMapper {
+    private static final Text[] PAIR = {new Text(), new Text()};
+
+    @Override
+    Object convert(String line) {
+      PAIR[0].set(line);
+      PAIR[1].set(line.trim());
+      return Arrays.toString(PAIR);
+    }
+  }
+
+  @Expect(value = WORKERS, because = "SetsWritablesInALoop.ROW")
+  static class SetsWritablesInALoop extends LineMapper {
+    private static final Text[] ROW = {new Text(), new Text()};
+
+    @Override
+    Object convert(String line) {
+      for (int i = 0; i < ROW.length; i++) {
+        ROW[i].set(line.substring(i));
+      }
+      return ROW[1].toString();
+    }
+  }
+
+  @Expect(value = WORKERS, because = "FillsToTheEnd.POINT")
+  static class FillsToTheEnd extends LineMapper {
+    private static final int[] POINT = new int[3];
+
+    private static void parse(String line, int[] point) {
+      for (int i = 0; i < point.length; i++) {
+        point[i] = line.charAt(i);
+      }
+    }
+
+    @Override
+    Object convert(String line) {
+      parse(line, POINT);
+      return POINT[2];
+    }
+  }
 }

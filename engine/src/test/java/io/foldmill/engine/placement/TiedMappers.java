@@ -863,4 +863,114 @@ final class TiedMappers {
       return Ids.valueOf(line).next++;
     }
   }
+
+  @Expect(value = SERIAL, because = "KeepsAnOutline.PATH")
+  static class KeepsAnOutline extends LineMapper {
+    private static final StringBuilder PATH = new StringBuilder();
+
+    @Override
+    Object convert(String line) {
+      PATH.setLength(line.lastIndexOf(' ') + 1);
+      PATH.append(line.trim());
+      return PATH.toString();
+    }
+  }
+
+  @Expect(value = SERIAL, because = "KeepsAHeadingBesideScratch.PAIR")
+  static class KeepsAHeadingBesideScratch extends LineMapper {
+    private static final Text[] PAIR = {new Text(), new Text()};
+
+    @Override
+    Object convert(String line) {
+      PAIR[0].set(line);
+      if (line.startsWith("#")) {
+        PAIR[1].set(line);
+      }
+      return PAIR[1] + " " + PAIR[0];
+    }
+  }
+
+  @Expect(value = SERIAL, because = "KeepsAHeadingForEachLevel.HEADINGS")
+  static class KeepsAHeadingForEachLevel extends LineMapper {
+    private static final Text[] HEADINGS = {new Text(), new Text()};
+
+    @Override
+    Object convert(String line) {
+      Text heading = HEADINGS[line.lastIndexOf('#') + 1];
+      heading.set(line);
+      return Arrays.toString(HEADINGS);
+    }
+  }
+
+  @Expect(value = SERIAL, because = "InheritsMissingColumns.ROW")
+  static class InheritsMissingColumns extends LineMapper {
+    private static final String[] ROW = new String[3];
+
+    @Override
+    Object convert(String line) {
+      String[] given = line.split(",");
+      for (int i = 0; i < 3 && i < given.length; i++) {
+        ROW[i] = given[i];
+      }
+      return ROW[2];
+    }
+  }
+
+  @Expect(value = SERIAL, because = "JoinsInheritedColumns.ROW")
+  static class JoinsInheritedColumns extends LineMapper {
+    private static final String[] ROW = new String[3];
+
+    @Override
+    Object convert(String line) {
+      int next = 0;
+      for (String column : line.split(",")) {
+        ROW[next++] = column;
+      }
+      return String.join(",", ROW);
+    }
+  }
+
+  @Expect(value = SERIAL, because = "NumbersInAThreadLocal.ROWS")
+  static class NumbersInAThreadLocal extends LineMapper {
+    private static final ThreadLocal<Long> ROWS = ThreadLocal.withInitial(() -> 0L);
+
+    @Override
+    Object convert(String line) {
+      ROWS.set(ROWS.get() + 1);
+      return ROWS.get();
+    }
+  }
+
+  @Expect(value = SERIAL, because = "NumbersInAThreadsArray.ROWS")
+  static class NumbersInAThreadsArray extends LineMapper {
+    private static final ThreadLocal<int[]> ROWS = ThreadLocal.withInitial(() -> new int[1]);
+
+    @Override
+    Object convert(String line) {
+      return ROWS.get()[0]++;
+    }
+  }
+
+  @Expect(value = SERIAL, because = "KeepsAHeadingInAThreadLocal.HEADING")
+  static class KeepsAHeadingInAThreadLocal extends LineMapper {
+    private static final ThreadLocal<String> HEADING = new ThreadLocal<>();
+
+    @Override
+    Object convert(String line) {
+      if (line.startsWith("#")) {
+        HEADING.set(line);
+      }
+      return HEADING.get();
+    }
+  }
+
+  @Expect(value = SERIAL, because = "FiltersThroughAThreadLocal.SEEN")
+  static class FiltersThroughAThreadLocal extends LineMapper {
+    private static final ThreadLocal<Set<String>> SEEN = ThreadLocal.withInitial(HashSet::new);
+
+    @Override
+    Object convert(String line) {
+      return SEEN.get().add(line) ? line : "";
+    }
+  }
 }
