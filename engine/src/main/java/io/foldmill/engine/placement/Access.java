@@ -55,7 +55,7 @@ enum Access {
               || (opcode >= Opcodes.IALOAD && opcode <= Opcodes.SALOAD);
       return reads ? READ : SET;
     }
-    if (deletesToTheEnd(call)) {
+    if (deletesToTheEnd(call) || isOnAThreadLocal(call, "remove")) {
       return SET;
     }
     if (setsOneOfMany(call) || (call.name.equals("setLength") && !empties(call))) {
@@ -85,10 +85,22 @@ enum Access {
   /** Returns whether a store wipes an array, an element of one, a text or a container. */
   static boolean empties(AbstractInsnNode store) {
     if (store instanceof MethodInsnNode call && !call.name.equals("setLength")) {
-      return EMPTIERS.include(call.name) || deletesToTheEnd(call);
+      return EMPTIERS.include(call.name)
+          || deletesToTheEnd(call)
+          || isOnAThreadLocal(call, "remove");
     }
     AbstractInsnNode value = store instanceof FieldInsnNode ? null : store.getPrevious();
-    return value != null && ZEROS.contains(value.getOpcode());
+    return value != null && isZero(value);
+  }
+
+  static boolean isZero(AbstractInsnNode value) {
+    return ZEROS.contains(value.getOpcode());
+  }
+
+  static boolean isOnAThreadLocal(@Nullable AbstractInsnNode instruction, String method) {
+    return instruction instanceof MethodInsnNode call
+        && call.owner.endsWith("ThreadLocal")
+        && call.name.equals(method);
   }
 
   /** As in {@code text.delete(0, text.length())}. */

@@ -49,9 +49,14 @@ final class AliasInterpreter extends BasicInterpreter {
 
   @Override
   public @Nullable BasicValue newOperation(AbstractInsnNode instruction) throws AnalyzerException {
-    return instruction instanceof FieldInsnNode access
-        ? value(Type.getType(access.desc), holderOf(access))
-        : super.newOperation(instruction);
+    if (!(instruction instanceof FieldInsnNode access)) {
+      return super.newOperation(instruction);
+    }
+    // Only a static thread-local is looked into. One inside an object leaves that unchanged.
+    Type type = Type.getType(access.desc);
+    return types.isThreadLocal(type)
+        ? new Alias(type, holderOf(access))
+        : value(type, holderOf(access));
   }
 
   @Override
@@ -141,7 +146,7 @@ final class AliasInterpreter extends BasicInterpreter {
   }
 
   private @Nullable BasicValue value(Type type, Set<Holder> sources) {
-    return sources.isEmpty() || !types.mayHoldState(type)
+    return sources.isEmpty() || types.isValue(type) || types.isService(type)
         ? newValue(type)
         : new Alias(type, sources);
   }

@@ -116,7 +116,8 @@ final class Aliases {
     if (!body.is(Opcodes.ACC_STATIC)) {
       parameters.add(0, Type.getType(body.owner.type));
     }
-    for (int i = lambda.captured(); i < parameters.size(); i++) {
+    int first = body.code.name.equals("<init>") ? 1 : 0; // A constructor's own object is new.
+    for (int i = first + lambda.captured(); i < parameters.size(); i++) {
       if (parameters.get(i).getSort() >= Type.ARRAY) {
         elements(parameters.get(i)).successors.add(parameter(body, i));
       }

@@ -33,11 +33,15 @@ record CarriedValue(CallGraph graph, Cell cell, Set<AbstractInsnNode> handOvers)
   private boolean mayBeOld(Set<AbstractInsnNode> shown) {
     Set<AbstractInsnNode> uses = cell.consultations(shown);
     List<AbstractInsnNode> overwrites = new ArrayList<>(cell.overwrites());
-    // Code that computes its indexes is taken to stay within the part that a loop has filled.
-    if (!uses.stream().allMatch(use -> Slots.isComputedBy(use, graph))) {
-      overwrites.removeIf(store -> Slots.mayStopShort(store, graph));
+    if (!uses.stream().allMatch(this::staysWithinWhatWasFilled)) {
+      overwrites.removeIf(store -> Sweep.of(store, graph) == Sweep.PART);
     }
     return !new Overwrites(graph, overwrites, handOvers, Map.of()).precede(uses);
+  }
+
+  /** Code that computes its index is taken to know how far a loop has filled the array. */
+  private boolean staysWithinWhatWasFilled(AbstractInsnNode use) {
+    return Slots.isComputedBy(use, graph) && Sweep.of(use, graph) != Sweep.ALL;
   }
 
   private boolean isSameForAllTasks(AbstractInsnNode store) {

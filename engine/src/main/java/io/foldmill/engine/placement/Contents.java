@@ -9,6 +9,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.hadoop.io.Writable;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InsnNode;
@@ -41,6 +42,28 @@ final class Contents {
 
   /** Returns whether a task goes on from what the one before it left in there. */
   boolean goOn() {
+    Set<AbstractInsnNode> onThreadLocal = on(types::isThreadLocal, all(holder -> holder.calls));
+    CarriedValue held = new CarriedValue(graph, new Cell(onThreadLocal, Set.of()), Set.of());
+    return (onThreadLocal.stream().anyMatch(this::setsData) && held.isCarried(Set.of()))
+        || (held.keepsItsObject() && goOnInsideTheObject());
+  }
+
+  /** A new array, or an object made from nothing, holds no more than is later put into it. */
+  private boolean setsData(AbstractInsnNode call) {
+    UserMethod method = graph.methodOf(call);
+    if (method == null || !((MethodInsnNode) call).name.equals("set")) {
+      return false;
+    }
+    AbstractInsnNode value = method.flow().sourceOf(call, 1);
+    return value == null
+        || switch (value.getOpcode()) {
+          case Opcodes.NEWARRAY, Opcodes.ANEWARRAY -> false;
+          case Opcodes.NEW -> value.getNext().getNext().getOpcode() != Opcodes.INVOKESPECIAL;
+          default -> true;
+        };
+  }
+
+  private boolean goOnInsideTheObject() {
     Map<Cell, Set<AbstractInsnNode>> members =
         Cell.ofFields(all(holder -> holder.accesses)).stream()
             .collect(Collectors.toMap(Function.identity(), this::workOn));
@@ -90,7 +113,7 @@ final class Contents {
     /** The library calls that get it as an argument and write into it. */
     private final Set<AbstractInsnNode> writes;
 
-    /** Those, and the calls that clear a container and so drop all that is in it. */
+    /** Those, and the calls that drop all that a container or a thread-local holds. */
     private final Set<AbstractInsnNode> refills;
 
     Part(
@@ -107,6 +130,7 @@ final class Contents {
       shown.addAll(on(owner -> SUPERTYPES.include(owner.getInternalName()), calls));
       refills = only(Access::empties, on(types::isContainer, calls));
       refills.addAll(writes);
+      refills.addAll(only(call -> Access.of(call).stores(), on(types::isThreadLocal, calls)));
     }
 
     boolean goesOn(Type declared) {
@@ -121,8 +145,7 @@ final class Contents {
           || (!onCollection.isEmpty() && carries(onCollection, shown))
           || ((types.holdsOneValue(declared) || !onValue.isEmpty())
               && carries(onValue, withoutMoves(shown)))
-          || (isArray && carriesInASlot(onValue))
-          || (types.isValue(declared) && carries(on(types::isThreadLocal, calls), Set.of()));
+          || (isArray && carriesInASlot(onValue));
     }
 
     private boolean carriesInArray() {

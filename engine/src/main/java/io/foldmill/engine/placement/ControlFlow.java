@@ -69,19 +69,21 @@ final class ControlFlow extends Analyzer<SourceValue> {
     return loops.stream().anyMatch(loop -> encloses(loop, instruction));
   }
 
-  /** Returns what made the n, if the innermost loop round an instruction runs while i < n. */
-  @Nullable AbstractInsnNode boundOfLoopAround(AbstractInsnNode instruction) {
-    JumpInsnNode loop =
-        loops.stream().filter(each -> encloses(each, instruction)).findFirst().orElseThrow();
-    List<JumpInsnNode> tests = testsOf(loop);
-    boolean counts = tests.size() == 1 && tests.get(0).getOpcode() == Opcodes.IF_ICMPGE;
-    return counts ? sourceOf(tests.get(0), 1) : null;
+  /** Returns the jumps that end the innermost loop around an instruction. */
+  List<JumpInsnNode> testsOfLoopAround(AbstractInsnNode instruction) {
+    return testsOf(
+        loops.stream().filter(loop -> encloses(loop, instruction)).findFirst().orElseThrow());
   }
 
-  /** Returns what made an operand, unless that depends on the way. The last one has depth 1. */
-  @Nullable AbstractInsnNode sourceOf(AbstractInsnNode instruction, int depth) {
+  /** Returns the instructions that may have made an operand. The last one has depth 1. */
+  Set<AbstractInsnNode> sourcesOf(AbstractInsnNode instruction, int depth) {
     Frame<SourceValue> frame = getFrames()[code.indexOf(instruction)];
-    Set<AbstractInsnNode> sources = frame.getStack(frame.getStackSize() - depth).insns;
+    return frame.getStack(frame.getStackSize() - depth).insns;
+  }
+
+  /** Returns the one instruction that made an operand, or null if there are several. */
+  @Nullable AbstractInsnNode sourceOf(AbstractInsnNode instruction, int depth) {
+    Set<AbstractInsnNode> sources = sourcesOf(instruction, depth);
     return sources.size() == 1 ? sources.iterator().next() : null;
   }
 
@@ -130,7 +132,7 @@ final class ControlFlow extends Analyzer<SourceValue> {
     return true;
   }
 
-  /** A value keeps its source in a variable, and in the copy that {@code counts[0]++} makes. */
+  /** A value keeps its source through variables, casts and the copy that {@code n[0]++} makes. */
   private static final class ThroughCopies extends SourceInterpreter {
     ThroughCopies() {
       super(ASM9);
@@ -139,6 +141,13 @@ final class ControlFlow extends Analyzer<SourceValue> {
     @Override
     public SourceValue copyOperation(AbstractInsnNode instruction, SourceValue value) {
       return value;
+    }
+
+    @Override
+    public SourceValue unaryOperation(AbstractInsnNode instruction, SourceValue value) {
+      return instruction.getOpcode() == CHECKCAST
+          ? value
+          : super.unaryOperation(instruction, value);
     }
 
     @Override

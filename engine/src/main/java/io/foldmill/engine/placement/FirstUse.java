@@ -20,7 +20,10 @@ final class FirstUse {
 
   /** Returns whether it is in an {@code if (field == null)} that uses nothing but settings. */
   static boolean guards(AbstractInsnNode store, UserMethod method) {
-    return guards(store, method, test -> skipsOnAStatic(test, Opcodes.IFNONNULL));
+    return guards(
+        store,
+        method,
+        test -> skipsOnAStatic(test, Opcodes.IFNONNULL) || skipsOnAThreadLocal(test, method));
   }
 
   /** The same, or in an {@code if (!loaded)} or an {@code if (table.isEmpty())}. */
@@ -44,6 +47,11 @@ final class FirstUse {
 
   private static boolean skipsOnAStatic(JumpInsnNode test, int opcode) {
     return test.getOpcode() == opcode && test.getPrevious().getOpcode() == Opcodes.GETSTATIC;
+  }
+
+  private static boolean skipsOnAThreadLocal(JumpInsnNode test, UserMethod method) {
+    return test.getOpcode() == Opcodes.IFNONNULL
+        && Access.isOnAThreadLocal(method.flow().sourceOf(test, 1), "get");
   }
 
   private static boolean skipsIfFull(JumpInsnNode test) {

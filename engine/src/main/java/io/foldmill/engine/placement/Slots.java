@@ -49,35 +49,8 @@ final class Slots {
         && keyOf(access, method) == null;
   }
 
-  /** Returns whether a store's loop ends where the record does, and not where the array does. */
-  static boolean mayStopShort(AbstractInsnNode store, CallGraph graph) {
-    UserMethod method = graph.methodOf(store);
-    AbstractInsnNode indexing = method == null ? null : indexing(store, method);
-    if (method == null
-        || indexing == null
-        || !isComputedBy(store, graph)
-        || !method.flow().isInALoop(store)) {
-      return false;
-    }
-    ControlFlow flow = method.flow();
-    AbstractInsnNode bound = flow.boundOfLoopAround(store);
-    if (bound != null && bound.getOpcode() == Opcodes.ARRAYLENGTH) {
-      AbstractInsnNode filled = flow.sourceOf(indexing, indexDepth(indexing) + 1);
-      return !areOneArray(filled, flow.sourceOf(bound, 1));
-    }
-    return constantOf(bound) == null;
-  }
-
-  private static boolean areOneArray(
-      @Nullable AbstractInsnNode one, @Nullable AbstractInsnNode other) {
-    if (one instanceof FieldInsnNode first && other instanceof FieldInsnNode second) {
-      return first.name.equals(second.name);
-    }
-    return one != null && one.equals(other);
-  }
-
   /** Returns the access if it indexes an array, or the one that picks the object of its call. */
-  private static @Nullable AbstractInsnNode indexing(AbstractInsnNode access, UserMethod method) {
+  static @Nullable AbstractInsnNode indexing(AbstractInsnNode access, UserMethod method) {
     if (access instanceof MethodInsnNode call && Reach.isVirtual(call)) {
       AbstractInsnNode object = method.flow().sourceOf(call, Type.getArgumentCount(call.desc) + 1);
       boolean isElement = object != null && object.getOpcode() == Opcodes.AALOAD;
@@ -86,7 +59,7 @@ final class Slots {
     return access instanceof InsnNode ? access : null;
   }
 
-  private static int indexDepth(AbstractInsnNode indexing) {
+  static int indexDepth(AbstractInsnNode indexing) {
     return Access.replacesAnElement(indexing) ? 2 : 1;
   }
 
@@ -105,7 +78,7 @@ final class Slots {
         : null;
   }
 
-  private static @Nullable Object constantOf(@Nullable AbstractInsnNode source) {
+  static @Nullable Object constantOf(@Nullable AbstractInsnNode source) {
     if (source instanceof LdcInsnNode constant) {
       return constant.cst;
     }

@@ -42,7 +42,8 @@ final class StaticUse {
   boolean holdsChangeableObject() {
     Type type = field.type();
     return cell.isRead()
-        && types.mayHoldState(type)
+        && (!types.isValue(type) || types.isThreadLocal(type))
+        && !types.isService(type)
         && !types.isSynchronizer(type)
         && !field.isEmptyArray();
   }

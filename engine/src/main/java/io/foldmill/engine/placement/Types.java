@@ -115,11 +115,6 @@ final class Types {
     return known;
   }
 
-  /** Returns whether the object of a static field of this type is worth following. */
-  boolean mayHoldState(Type type) {
-    return !isService(type) && (!isValue(type) || isThreadLocal(type));
-  }
-
   boolean isThreadLocal(Type type) {
     return is(type, ThreadLocal.class);
   }

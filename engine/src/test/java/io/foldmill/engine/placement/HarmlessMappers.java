@@ -349,4 +349,64 @@ final class HarmlessMappers {
       return trimmed;
     }
   }
+
+  @Expect(THREADS)
+  static class KeepsAParserForEachThread extends LineMapper {
+    static final ThreadLocal<Parser> PARSER = ThreadLocal.withInitial(Parser::new);
+
+    static class Parser {
+      final StringBuilder word = new StringBuilder();
+
+      String parse(String line) {
+        word.setLength(0);
+        return word.append(line).toString();
+      }
+    }
+
+    @Override
+    Object convert(String line) {
+      return PARSER.get().parse(line);
+    }
+  }
+
+  @Expect(THREADS)
+  static class CompilesAPatternForEachThread extends LineMapper {
+    static final ThreadLocal<Pattern> COMMA = new ThreadLocal<>();
+
+    @Override
+    Object convert(String line) {
+      Pattern comma = COMMA.get();
+      if (comma == null) {
+        comma = Pattern.compile(",");
+        COMMA.set(comma);
+      }
+      return comma.matcher(line).find();
+    }
+  }
+
+  @Expect(THREADS)
+  static class DropsAThreadLocalAfterUse extends LineMapper {
+    static final ThreadLocal<StringBuilder> OUT = ThreadLocal.withInitial(StringBuilder::new);
+
+    @Override
+    Object convert(String line) {
+      String out = OUT.get().append(line).toString();
+      OUT.remove();
+      return out;
+    }
+  }
+
+  @Expect(THREADS)
+  static class GrowsAThreadsBuffer extends LineMapper {
+    static final ThreadLocal<char[]> CHARS = ThreadLocal.withInitial(() -> new char[80]);
+
+    @Override
+    Object convert(String line) {
+      if (CHARS.get().length < line.length()) {
+        CHARS.set(new char[line.length()]);
+      }
+      line.getChars(0, line.length(), CHARS.get(), 0);
+      return new String(CHARS.get(), 0, line.length());
+    }
+  }
 }

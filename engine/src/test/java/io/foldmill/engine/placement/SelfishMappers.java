@@ -981,4 +981,17 @@ final class SelfishMappers {
       return POINT[2];
     }
   }
+
+  @Expect(value = WORKERS, because = "FillsBackwards.DIGITS")
+  static class FillsBackwards extends LineMapper {
+    private static final int[] DIGITS = new int[3];
+
+    @Override
+    Object convert(String line) {
+      for (int i = DIGITS.length - 1; i >= 0; i--) {
+        DIGITS[i] = line.charAt(i);
+      }
+      return DIGITS[0];
+    }
+  }
 }

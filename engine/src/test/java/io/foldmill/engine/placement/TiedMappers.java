@@ -973,4 +973,49 @@ final class TiedMappers {
       return SEEN.get().add(line) ? line : "";
     }
   }
+
+  @Expect(value = SERIAL, because = "KeepsColumnNamesInAThreadLocal.NAMES")
+  static class KeepsColumnNamesInAThreadLocal extends LineMapper {
+    private static final ThreadLocal<String[]> NAMES = new ThreadLocal<>();
+
+    @Override
+    Object convert(String line) {
+      if (line.startsWith("#")) {
+        NAMES.set(line.split(","));
+      }
+      return NAMES.get()[0];
+    }
+  }
+
+  @Expect(value = SERIAL, because = "ClearsDeeperHeadings.HEADINGS")
+  static class ClearsDeeperHeadings extends LineMapper {
+    private static final Text[] HEADINGS = {new Text(), new Text()};
+
+    @Override
+    Object convert(String line) {
+      int level = line.lastIndexOf('#') + 1;
+      for (int i = level; i < HEADINGS.length; i++) {
+        HEADINGS[i].set(line);
+      }
+      return HEADINGS[0].toString();
+    }
+  }
+
+  @Expect(value = SERIAL, because = "ListsInheritedColumns.ROW")
+  static class ListsInheritedColumns extends LineMapper {
+    private static final String[] ROW = new String[3];
+
+    @Override
+    Object convert(String line) {
+      String[] given = line.split(",");
+      for (int i = 0; i < given.length; i++) {
+        ROW[i] = given[i];
+      }
+      StringBuilder all = new StringBuilder();
+      for (String column : ROW) {
+        all.append(column);
+      }
+      return all.toString();
+    }
+  }
 }
