@@ -55,7 +55,7 @@ enum Access {
               || (opcode >= Opcodes.IALOAD && opcode <= Opcodes.SALOAD);
       return reads ? READ : SET;
     }
-    if (deletesToTheEnd(call) || isOnAThreadLocal(call, "remove")) {
+    if (removesEverything(call)) {
       return SET;
     }
     if (setsOneOfMany(call) || (call.name.equals("setLength") && !empties(call))) {
@@ -85,9 +85,7 @@ enum Access {
   /** Returns whether a store wipes an array, an element of one, a text or a container. */
   static boolean empties(AbstractInsnNode store) {
     if (store instanceof MethodInsnNode call && !call.name.equals("setLength")) {
-      return EMPTIERS.include(call.name)
-          || deletesToTheEnd(call)
-          || isOnAThreadLocal(call, "remove");
+      return EMPTIERS.include(call.name) || removesEverything(call);
     }
     AbstractInsnNode value = store instanceof FieldInsnNode ? null : store.getPrevious();
     return value != null && isZero(value);
@@ -109,6 +107,11 @@ enum Access {
         && call.name.equals("delete")
         && call.getPrevious() instanceof MethodInsnNode end
         && end.name.equals("length");
+  }
+
+  /** These calls have the names of edits, but leave nothing. */
+  private static boolean removesEverything(MethodInsnNode call) {
+    return deletesToTheEnd(call) || isOnAThreadLocal(call, "remove");
   }
 
   private static boolean setsOneOfMany(MethodInsnNode call) {

@@ -42,10 +42,15 @@ final class StaticUse {
   boolean holdsChangeableObject() {
     Type type = field.type();
     return cell.isRead()
-        && (!types.isValue(type) || types.isThreadLocal(type))
+        && !holdsPlainValue()
         && !types.isService(type)
         && !types.isSynchronizer(type)
         && !field.isEmptyArray();
+  }
+
+  /** A thread-local is shared as freely as a value, but has state inside. */
+  private boolean holdsPlainValue() {
+    return types.isValue(field.type()) && !types.isThreadLocal(field.type());
   }
 
   void follow(Aliases aliases, Reach tasks) {
@@ -114,7 +119,7 @@ final class StaticUse {
     if (!isOneWayFlag() && cell.holdsData() && carried.isCarried(Set.of())) {
       return true;
     }
-    if (types.isValue(type) && !types.isThreadLocal(type)) {
+    if (holdsPlainValue()) {
       return cell.countsOn();
     }
     if (aliases == null || !objectChanged || !carried.keepsItsObject()) {
